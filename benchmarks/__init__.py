@@ -1,0 +1,1 @@
+"""Speed beside R and the fastest Python peers. Run ``python -m benchmarks --help``."""

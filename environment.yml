@@ -1,0 +1,16 @@
+# What pyport needs to run. `make test` adds environment-test.yml to it.
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - numpy
+  - scipy
+  - pandas
+  - matplotlib-base
+  - numba
+  - joblib
+  - tqdm
+  - biopython
+  - rdata
+  - pip
+  - hatchling
+  - editables

@@ -1,0 +1,1 @@
+"""Cases against the original R packages. docs/porting.md explains how to write them."""

@@ -1,0 +1,1 @@
+"""One module for each topic, with a list CASES and, optionally, a list RANDOM."""

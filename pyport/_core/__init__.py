@@ -1,0 +1,1 @@
+"""What every port stands on. Nothing here is public, and nothing here imports a port."""

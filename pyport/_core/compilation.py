@@ -1,0 +1,54 @@
+"""How a kernel is compiled and cached."""
+
+import contextlib
+import hashlib
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+
+from pyport._core.kernel import Kernel
+
+
+def dispatcher_for(kernel: Kernel) -> Any:
+    # No fastmath: it reorders sums, which breaks the ties that R's answers depend on.
+    options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(forceinline=kernel.inline, **options)(kernel.function)
+    # numba raises if it has nowhere at all to write; the kernel is then compiled in each process.
+    with contextlib.suppress(RuntimeError):
+        dispatcher._cache = _SourceKeyedCache(kernel.function)
+    return dispatcher
+
+
+class _SourceKeyedCache(FunctionCache):
+    """numba's cache, which on its own misses a change to a callee in another file."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return *super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        compiled = super().load_overload(signature, context)
+        if compiled is None:
+            _explain_the_wait()
+        return compiled
+
+
+@cache
+def _source_digest(module: str) -> str:
+    """A digest of a module's source and that of every module whose kernels it can reach."""
+    modules = [module]
+    for name in modules:
+        for member in vars(sys.modules[name]).values():
+            compiled = isinstance(member, Kernel | numba.core.extending._Intrinsic)
+            if compiled and member.__module__ not in modules:
+                modules.append(member.__module__)
+    sources = (Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(modules))
+    return hashlib.sha256(b"".join(sources)).hexdigest()
+
+
+@cache
+def _explain_the_wait() -> None:
+    print("pyport: compiling for this machine, which takes a few seconds and happens once.", file=sys.stderr)

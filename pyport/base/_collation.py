@@ -1,0 +1,47 @@
+"""The order of text in R under an English locale, which is the same for pyport on every machine."""
+
+import unicodedata
+
+# Blanks, punctuation and symbols come before digits, and digits before letters.
+_MARKS = {
+    mark: rank for rank, mark in enumerate("\t\n\v\f\r _-–—,;:!¡?¿.'‘’\"“”«»()[]{}§@*/\\&#%`^°+±÷×<=>|~")
+}
+_CURRENCIES = {sign: rank for rank, sign in enumerate("¢$£¥€")}
+# Letters that Unicode does not decompose, as the letters that they sort with and an accent.
+_STROKED = str.maketrans(
+    {"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "ð": "d\u036f", "æ": "a\u036fe", "œ": "o\u036fe"}
+)
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304\u0335"
+_KATAKANA, _TO_HIRAGANA = range(0x30A1, 0x30F7), 0x60
+
+
+def collation_key(text: str) -> tuple[list[tuple[int, int]], list[int], list[bool], str]:
+    """Sort by letters first, then by accents, then with lower case first: ``a < A < á < B < c``."""
+    letters, accents, capitals = [], [], []
+    for original in text:
+        plain = original.lower() if original.isascii() else _decomposed(original)
+        for character in plain:
+            if unicodedata.combining(character):
+                accents.append(_ACCENTS.find(character) + 1 or ord(character))
+            else:
+                letters.append(_rank(character))
+                accents.append(0)
+                capitals.append(original.isupper())
+    return letters, accents, capitals, text
+
+
+def _decomposed(character: str) -> str:
+    # Cyrillic short i is a letter of its own, not an accented one.
+    folded = character.casefold().translate(_STROKED)
+    return folded if folded == "й" else unicodedata.normalize("NFKD", folded)
+
+
+def _rank(character: str) -> tuple[int, int]:
+    code = ord(character)
+    if character in _MARKS:
+        return 0, _MARKS[character]
+    if character in _CURRENCIES:
+        return 2, _CURRENCIES[character]
+    if not character.isalnum():
+        return 1, code
+    return 3, code - _TO_HIRAGANA if code in _KATAKANA else code
