@@ -1,0 +1,178 @@
+"""Least-squares cross-validation of a conditional density (Hall, Racine and Li, 2004).
+
+Continuous variables have the Epanechnikov kernel of variance 1, and ordinal ones Li and Racine's.
+Bandwidths are listed for the context first, then for the outcomes, and are searched as logarithms.
+"""
+
+import math
+
+import numpy as np
+
+from pyport._core.kernel import kernel
+from pyport.compind._inputs import Floats
+
+_REACH = math.sqrt(5)
+# Bandwidths in standard deviations: the limits of the search, and the range in which it looks for starts.
+_NARROWEST, _WIDEST = 1e-4, 1e6
+_LIKELY = (0.02, 6.0)
+_SCREENED_PER_VARIABLE, _STARTS, _SCAN_POINTS, _MOST_ROUNDS = 24, 6, 48, 5
+
+
+@kernel
+def _outcome_kernels(outcomes: Floats, widths: Floats) -> tuple[Floats, Floats]:
+    """The product kernel of each pair of units, and its convolution with itself."""
+    count = outcomes.shape[1]
+    plain, convolved = np.ones((count, count)), np.ones((count, count))
+    for j in range(len(outcomes)):
+        scale = 1 / (_REACH * widths[j])
+        for a in range(count):
+            for b in range(count):
+                u = min(abs(outcomes[j, a] - outcomes[j, b]) * scale, 2.0)
+                plain[a, b] *= 0.75 * scale * max(1 - u * u, 0.0)
+                convolved[a, b] *= 3 / 160 * scale * (2 - u) * (2 - u) * (2 - u) * (u * u + 6 * u + 4)
+    return plain, convolved
+
+
+@kernel
+def _neighbour_shares(context: Floats, continuous: int, widths: Floats) -> Floats:
+    """Each unit's weights on the others, which sum to 1 unless none is in reach."""
+    count = context.shape[1]
+    shares = np.ones((count, count))
+    for a in range(count):
+        shares[a, a] = 0.0
+        for j in range(continuous):
+            scale = 1 / (_REACH * widths[j])
+            for b in range(count):
+                u = (context[j, a] - context[j, b]) * scale
+                shares[a, b] *= max(1 - u * u, 0.0)
+        for j in range(continuous, len(context)):
+            for b in range(count):
+                shares[a, b] *= widths[j] ** abs(context[j, a] - context[j, b])
+        total = 0.0
+        for b in range(count):
+            total += shares[a, b]
+        for b in range(count if total > 0 else 0):
+            shares[a, b] /= total
+    return shares
+
+
+@kernel
+def _add_context_slopes(context: Floats, continuous: int, widths: Floats, pulls: Floats, out: Floats) -> None:
+    """`pulls` is the error's slope in the logarithm of each pair's weight."""
+    count = context.shape[1]
+    for j in range(len(context)):
+        scale = 1 / (_REACH * widths[j])
+        for a in range(count):
+            for b in range(count):
+                distance = abs(context[j, a] - context[j, b])
+                square = (distance * scale) ** 2
+                if j >= continuous:
+                    out[j] += pulls[a, b] * distance
+                elif square < 1:
+                    out[j] += pulls[a, b] * 2 * square / (1 - square)
+
+
+@kernel
+def _add_outcome_slopes(outcomes: Floats, widths: Floats, fits: Floats, squares: Floats, out: Floats) -> None:
+    """`fits` and `squares` hold each pair's part of the two terms of the error."""
+    for j in range(len(outcomes)):
+        scale, total = 1 / (_REACH * widths[j]), 0.0
+        for a in range(len(fits)):
+            total -= squares[a, a]
+            for b in range(a):
+                u = abs(outcomes[j, a] - outcomes[j, b]) * scale
+                if u < 2:
+                    total += 2 * squares[a, b] * (5 * u * u * (u + 4) / ((2 - u) * (u * u + 6 * u + 4)) - 1)
+                if u < 1:
+                    total -= 2 * (fits[a, b] + fits[b, a]) * (2 * u * u / (1 - u * u) - 1)
+        out[j] += total
+
+
+class Criterion:
+    """The cross-validated error, up to a constant, as a function of the logarithms of the bandwidths."""
+
+    def __init__(self, outcomes: Floats, context: Floats, continuous: int) -> None:
+        self.outcomes, self.context = np.array(outcomes.T, order="C"), np.array(context.T, order="C")
+        self.continuous, self.split = continuous, context.shape[1]
+
+    def values(self, points: Floats) -> Floats:
+        """The error at each point. Neighbouring points that share the outcomes' bandwidths share work."""
+        errors, last = np.empty(len(points)), None
+        for place, widths in enumerate(np.exp(points)):
+            if last != (last := widths[self.split :].tobytes()):
+                plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
+            shares = _neighbour_shares(self.context, self.continuous, widths)
+            errors[place] = np.vdot(shares, shares @ convolved) - 2 * np.vdot(shares, plain)
+        return errors / self.context.shape[1]
+
+    def with_slopes(self, point: Floats, unit: float) -> tuple[float, Floats]:
+        """The error and its gradient, in multiples of `unit`."""
+        widths, slopes = np.exp(point), np.zeros(len(point))
+        plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
+        shares = _neighbour_shares(self.context, self.continuous, widths)
+        fits, smoothed = shares * plain, shares * (shares @ convolved)
+        pulls = 2 * (smoothed - fits)
+        pulls -= shares * pulls.sum(axis=1, keepdims=True)
+        _add_context_slopes(self.context, self.continuous, widths, pulls, slopes)
+        squares = convolved * (shares.T @ shares)
+        _add_outcome_slopes(self.outcomes, widths[self.split :], fits, squares, slopes[self.split :])
+        unit *= len(shares)
+        return (smoothed.sum() - 2 * fits.sum()) / unit, slopes / unit
+
+
+def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple[Floats, float]:
+    """The bandwidths with the least error, and that error.
+
+    The error has many local minima, and jumps where a unit loses its last neighbour. So descents start from
+    the best of many points, and scans along each context variable then look for a better basin.
+    """
+    criterion = Criterion(outcomes, context, continuous)
+    spreads = np.hstack([context, outcomes]).std(axis=0)
+    ordinal = (np.arange(len(spreads)) >= continuous) & (np.arange(len(spreads)) < criterion.split)
+    centres = np.log(np.where(ordinal | (spreads == 0), 1, spreads))
+    low, high = centres + math.log(_NARROWEST), np.where(ordinal, 0, centres + math.log(_WIDEST))
+    fractions = _evenly_spread(_SCREENED_PER_VARIABLE * len(spreads), len(spreads))
+    points = np.minimum(centres + np.log(_LIKELY[0]) + fractions * np.log(_LIKELY[1] / _LIKELY[0]), high)
+    errors = criterion.values(points)
+    best, least = points[errors.argmin()], errors.min()
+    starts = list(errors.argsort()[:_STARTS])
+    for _ in range(_MOST_ROUNDS):
+        for start in starts:
+            point, error = _descend(criterion, points[start], errors[start], low, high)
+            if error < least:
+                best, least = point, error
+        points = np.clip(_scans(best, centres, criterion.split), low, high)
+        errors = criterion.values(points)
+        if errors.min() >= least - 1e-9 * abs(least):
+            break
+        starts = [errors.argmin()]
+    return np.exp(best), float(least)
+
+
+def _descend(
+    criterion: Criterion, start: Floats, error: float, low: Floats, high: Floats
+) -> tuple[Floats, float]:
+    from scipy.optimize import fmin_l_bfgs_b
+
+    unit = abs(error) or 1.0
+    bounds = list(zip(low, high, strict=True))
+    point, _, _ = fmin_l_bfgs_b(criterion.with_slopes, start, args=(unit,), bounds=bounds, maxfun=200)
+    reached = criterion.values(point[None])[0]
+    return (point, reached) if reached < error else (start, error)
+
+
+def _scans(point: Floats, centres: Floats, variables: int) -> Floats:
+    """Copies of `point` that vary one context bandwidth at a time, up to the one that ignores the variable."""
+    steps = np.log(np.append(np.geomspace(*_LIKELY, _SCAN_POINTS - 1), _WIDEST))
+    points = np.tile(point, (variables, len(steps), 1))
+    for variable in range(variables):
+        points[variable, :, variable] = centres[variable] + steps
+    return points.reshape(-1, len(point))
+
+
+def _evenly_spread(count: int, dimensions: int) -> Floats:
+    """Points of the unit cube from an additive recurrence, which needs no random numbers."""
+    ratio = 2.0
+    for _ in range(30):
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    return (0.5 + np.outer(np.arange(count), ratio ** -np.arange(1.0, dimensions + 1))) % 1

@@ -1,0 +1,130 @@
+"""Which row of a long table belongs to which unit and period."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyport._core.printing import as_character
+from pyport.base._factor import encode
+from pyport.compind._inputs import Floats, Positions, per_row
+
+_WAY_OUT = "Pass unit=, the column that names the units."
+# A sparse grid far larger than the table means that `time` or `unit` names the wrong column.
+_MOST_CELLS_PER_ROW, _ALWAYS_ALLOWED_CELLS = 100, 10**6
+
+
+class Panel(NamedTuple):
+    """`rows` has a row for each period and a column for each unit, and is -1 where there is no record."""
+
+    rows: Positions
+    periods: list[Any]
+    units: pd.Index
+
+    def wide(self, values: Floats, columns: list[str]) -> pd.DataFrame:
+        """One value for each record as a table of units by periods."""
+        return pd.DataFrame(np.append(values, np.nan)[self.rows].T, self.units, columns, copy=False)
+
+
+def period_codes(times: pd.Index, argument: str) -> tuple[np.ndarray, list[Any]]:
+    codes, periods = encode(times.to_series())
+    _refuse_missing(codes, argument)
+    return codes, periods
+
+
+def pair_by_unit(units: pd.Index, codes: np.ndarray, periods: list[Any], argument: str = "unit") -> Panel:
+    """Pair rows by their unit's label. Units keep the order in which they first appear."""
+    unit_codes, distinct = units.factorize()
+    _refuse_missing(unit_codes, argument)
+    if len(periods) * len(distinct) > max(_ALWAYS_ALLOWED_CELLS, _MOST_CELLS_PER_ROW * len(units)):
+        raise ValueError(
+            f"{argument} has {len(distinct):,} units in {len(periods):,} periods, but there are only "
+            f"{len(units):,} rows: under 1% of a panel. Check the columns that name units and periods."
+        )
+    rows = np.full((len(periods), len(distinct)), -1)
+    positions = np.arange(len(units))
+    rows[codes, unit_codes] = positions
+    if (repeated := rows[codes, unit_codes] != positions).any():
+        row = repeated.argmax()
+        raise ValueError(
+            f"{argument} has {units[row]} more than once in the period {periods[codes[row]]}. "
+            "Keep one row for each unit and period."
+        )
+    return Panel(rows, periods, distinct.rename(units.name))
+
+
+def read_panel(frame: pd.DataFrame, time: Any, unit: Any, indicators: pd.Index) -> Panel:
+    """Pair rows by `unit` or, without it, by position, unless the table shows that this is wrong."""
+    codes, periods = period_codes(per_row(frame, time, "time"), "time")
+    if unit is not None:
+        return pair_by_unit(per_row(frame, unit, "unit"), codes, periods)
+    sizes = np.bincount(codes)
+    if sizes.min() != sizes.max():
+        raise ValueError(
+            f"time has {sizes.max()} rows for {periods[sizes.argmax()]} but {sizes.min()} for "
+            f"{periods[sizes.argmin()]}, so the rows cannot be paired by position. {_WAY_OUT}"
+        )
+    rows = np.argsort(codes, kind="stable").reshape(len(periods), -1)
+    return Panel(rows, periods, _units_by_position(frame, rows, periods, indicators))
+
+
+def _units_by_position(
+    frame: pd.DataFrame, rows: Positions, periods: list[Any], indicators: pd.Index
+) -> pd.Index:
+    if len(periods) == 1 and frame.index.dtype.kind not in "iu":
+        return frame.index.view()
+    contradicted = None
+    for source, labels in _possible_labels(frame, rows, periods, indicators):
+        first = labels.take(rows[0])
+        if not first.is_unique:
+            continue
+        if all(first.equals(labels.take(later)) for later in rows[1:]):
+            return first
+        shared = max(first.isin(labels.take(later)).mean() for later in rows[1:])
+        # Whole numbers that are not identifiers can recur by chance.
+        if shared > (0.5 if labels.dtype.kind in "iu" else 0):
+            contradicted = contradicted or source
+    if contradicted:
+        raise ValueError(
+            f"x cannot be paired by position: by {contradicted}, the periods list other units, or list "
+            f"them in another order. {_WAY_OUT}"
+        )
+    steps = np.diff(rows)
+    if not ((steps == 1).all() or (steps == len(periods)).all()):
+        raise ValueError(
+            f"x cannot be paired by position: its rows are grouped neither by period nor by unit. {_WAY_OUT}"
+        )
+    return frame.index.view() if len(periods) == 1 else pd.RangeIndex(1, rows.shape[1] + 1)
+
+
+def _possible_labels(
+    frame: pd.DataFrame, rows: Positions, periods: list[Any], indicators: pd.Index
+) -> Iterator[tuple[str, pd.Index]]:
+    """All that could name the units, the likeliest first, each with a description."""
+    index = frame.index
+    others = [(name, column) for name, column in frame.items() if name not in indicators]
+    for name, column in others:
+        if column.dtype.kind not in "fiub":
+            yield f"the column {name!r}", pd.Index(column)
+    if len(periods) == 1:
+        return
+    for name, column in others:
+        if column.dtype.kind in "iu":
+            yield f"the column {name!r}", pd.Index(column)
+    # Row numbers restart in each period when pandas.concat stacks tables, whatever units those hold.
+    if index.dtype.kind not in "iu" or index.name is not None:
+        for level in range(index.nlevels):
+            yield "the index", index.get_level_values(level)
+    if str(index[rows[0, 0]]).endswith(f".{as_character(periods[0])}"):
+        # reshape labels its rows "unit.period".
+        units = np.array(index, object)
+        for period, positions in zip(periods, rows, strict=True):
+            suffix = f".{as_character(period)}"
+            units[positions] = [str(label).removesuffix(suffix) for label in units[positions]]
+        yield "the index", pd.Index(units)
+
+
+def _refuse_missing(codes: np.ndarray, argument: str) -> None:
+    if codes.min() < 0:
+        raise ValueError(f"{argument} is missing in row {codes.argmin() + 1}. Fill it in, or drop the row.")
