@@ -10,6 +10,10 @@ def extended_sum(values: ArrayLike, axis: int = 0) -> NDArray[np.longdouble]:
     if array.size and array.size == len(array):
         # numpy adds along a lone axis pairwise, but accumulates in order.
         return np.cumsum(array, axis=0, dtype=np.longdouble)[-1]
+    if array.ndim == 2 and array.flags.f_contiguous and len(array) > 1000:
+        # A DataFrame's columns lie like this. In long double, dot adds in order and needs no transpose.
+        ones = np.ones(len(array), np.longdouble)
+        return np.array([np.dot(column.astype(np.longdouble), ones) for column in array.T], np.longdouble)
     return np.ascontiguousarray(array).sum(axis=0, dtype=np.longdouble)
 
 

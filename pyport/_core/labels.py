@@ -31,7 +31,7 @@ def place_labels(
     *,
     radii: ArrayLike = 3.0,
     gap: float = 1.5,
-    fontsize: float = 9,
+    fontsize: ArrayLike = 9,
     **text_style: Any,
 ) -> list[Annotation]:
     """Label `points`, whose markers have `radii` (in points). Pass all of an Axes' labels in one call.
@@ -41,7 +41,8 @@ def place_labels(
     """
     xy = np.asarray(points, dtype=float).reshape(-1, 2)
     annotations = []
-    for point, label, colour in zip(xy, labels, colours or [INK] * len(xy), strict=True):
+    sizes = np.broadcast_to(fontsize, len(xy)).tolist()
+    for point, label, colour, size in zip(xy, labels, colours or [INK] * len(xy), sizes, strict=True):
         annotation = ax.annotate(
             literal(label),
             tuple(point),
@@ -51,7 +52,7 @@ def place_labels(
             va="center",
             color=colour,
             zorder=5,
-            fontsize=fontsize,
+            fontsize=size,
             **text_style,
         )
         annotation.set_in_layout(False)

@@ -110,7 +110,7 @@ def matrix_lines(
         headers = [as_character(name) for name in matrix.columns]
         data = [np.asarray(matrix.iloc[:shown, column]) for column in range(columns)]
     else:
-        row_names = [f"[{row + 1},]".rjust(len(f"[{rows},]")) for row in range(shown)]
+        row_names = [f"[{row + 1},]".rjust(len(f"[{rows + 1},]")) for row in range(shown)]
         headers = [f"[,{column + 1}]" for column in range(columns)]
         data = list(matrix[:shown].T)
     cells = [format_cells(column, digits, quote, na) for column in data]
@@ -131,7 +131,7 @@ def table_lines(
     used = WIDTH
     for position, (header, cells) in enumerate(zip(headers, columns, strict=True)):
         width = max(map(text_width, [header, *cells]))
-        if used + width + 1 > WIDTH:
+        if used + width + 1 >= WIDTH:
             blocks.append([pad(name, margin, right=False) for name in [corner, *row_names]])
             used = margin
         for row, cell in enumerate([header, *cells]):

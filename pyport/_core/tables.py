@@ -75,7 +75,8 @@ def numeric_values(
     frame: pd.DataFrame, argument: str, *, allow_missing: bool = False, allow_infinite: bool = False
 ) -> NDArray[np.float64]:
     """The frame as floats, with NaN for missing values. It may be a read-only view, in either order."""
-    for position, dtype in enumerate(frame.dtypes):
+    dtypes = frame.dtypes.tolist()
+    for position, dtype in enumerate(dtypes):
         if dtype.kind not in "fiub":
             column = frame.iloc[:, position]
             kind = pd.api.types.infer_dtype(column)
@@ -87,9 +88,9 @@ def numeric_values(
                 )
             frame = frame.copy(deep=False)
             frame.isetitem(position, column.where(column.notna(), np.nan).astype(float))
-    plain = all(isinstance(dtype, np.dtype) for dtype in frame.dtypes)
+    plain = all(isinstance(dtype, np.dtype) for dtype in dtypes)
     values = frame.to_numpy(dtype=float) if plain else frame.to_numpy(dtype=float, na_value=np.nan)
-    if not np.isfinite(values).all():
+    if not (allow_missing and allow_infinite) and not np.isfinite(values).all():
         for allowed, test, what in (
             (allow_missing, np.isnan, "missing"),
             (allow_infinite, np.isinf, "infinite"),

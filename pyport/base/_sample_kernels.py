@@ -1,5 +1,7 @@
 """Random positions in the order in which R draws them. All count from 0."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,13 +47,22 @@ def fill_below(stream: Stream, bound: int, shrink: int, out: Positions) -> None:
 @kernel
 def fill_distinct(stream: Stream, pool: Positions, out: Positions) -> None:
     """Fill `out` with distinct positions below ``pool.size``. `pool` is scratch space."""
-    fill_below(stream, pool.size, 1, out)
     for i in range(pool.size):
         pool[i] = i
-    for i in range(out.size):
-        slot = np.uint64(out[i])
-        out[i] = pool[slot]
-        pool[slot] = pool[np.uint64(pool.size - 1 - i)]
+    shuffle_into(stream, pool, out)
+
+
+@kernel
+def shuffle_into(stream: Stream, pool: NDArray[Any], out: NDArray[Any]) -> None:
+    """Fill `out` with items drawn from `pool` without replacement. `pool` is overwritten."""
+    slots = np.empty(min(out.size, 2048), np.int64)
+    for first in range(0, out.size, 2048):
+        count, left = min(2048, out.size - first), pool.size - first
+        fill_below(stream, left, np.int64(1), slots[:count])  # type: ignore[arg-type]
+        for i in range(count):
+            slot = np.uint64(slots[i])
+            out[np.uint64(first + i)] = pool[slot]
+            pool[slot] = pool[np.uint64(left - 1 - i)]
 
 
 @kernel

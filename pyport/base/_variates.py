@@ -45,7 +45,7 @@ def runif(n: int, min: ArrayLike = 0, max: ArrayLike = 1, *, seed: int | None = 
     low, high = recycled(min, count, "min"), recycled(max, count, "max")
     if np.any(high < low):
         raise ValueError("max is below min. Swap them.")
-    return _uniforms(stream_for(seed), count, low, high)
+    return draw_uniforms(stream_for(seed), count, low, high)
 
 
 @public("stats::rnorm")
@@ -110,7 +110,7 @@ def next_normal(stream: Stream) -> float:
 
 
 @kernel
-def _uniforms(
+def draw_uniforms(
     stream: Stream, count: int, lows: NDArray[np.float64], highs: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     draws = np.empty(count)

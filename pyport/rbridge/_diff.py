@@ -57,7 +57,7 @@ class Differ:
             yield from self._contents(ours, theirs, rule, path)
             for name, attribute in theirs.attributes.items():
                 if name not in _STRUCTURE:
-                    holder = ours.attrs if isinstance(ours, pd.DataFrame | pd.Series) else ours
+                    holder = getattr(ours, "attrs", ours)
                     yield from self.fields(_member(holder, name), attribute, rule, _joined(path, name))
 
     def _contents(self, ours: Any, theirs: RValue, rule: Within, path: str) -> Iterator[FieldResult]:
@@ -74,7 +74,7 @@ class Differ:
                 return
             problem = self._label_problem("column names", ours.columns, names)
             problem = problem or self._label_problem("row names", ours.index, list(row_names(theirs)))
-            items = [column.array for _, column in ours.items()]
+            items = [column for _, column in ours.items()]
         elif names and not isinstance(ours, list | tuple):
             items = [_member(ours, name) for name in names]
             if isinstance(ours, Mapping) and len(ours) > len(names):
@@ -94,6 +94,7 @@ class Differ:
             )
 
     def _array(self, ours: Any, theirs: RValue, rule: Within, path: str) -> FieldResult:
+        ours = pd.Series(ours) if isinstance(ours, Mapping) else ours
         shape = tuple(map(int, theirs.attribute("dim"))) or (len(theirs.values),)
         expected = np.asarray(elements(theirs)).reshape(shape, order="F")
         found = np.atleast_1d(np.asarray(ours))

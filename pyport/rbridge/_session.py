@@ -107,7 +107,8 @@ class Session:
                 log.seek(0)
                 cause = (log.read().decode(errors="replace").strip().splitlines() or ["no message"])[-1]
                 raise RUnavailableError(
-                    f"R or rpy2 did not start ({cause}). Install both with `conda install -c conda-forge rpy2` "
+                    f"R or rpy2 did not start ({cause}). Install both with "
+                    "`conda install -c conda-forge rpy2`, "
                     "or with R from r-project.org and `pip install 'pyport-r[r]'`."
                 ) from None
 
