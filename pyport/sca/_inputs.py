@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyport._core.tables import TableLike, as_frame, is_labelled, numeric_values
-from pyport.sca._kernels import Floats
+from pyport.sca._kernels import Floats, symmetrise
 
 MOST_VARIABLES = 2_000
 # On the scale of correlations. The first allows for single precision; at the second, R starts to warn.
@@ -35,11 +35,11 @@ def _require_finite(values: Floats, argument: str, advice: str) -> None:
 
 
 def _numbers(table: TableLike, argument: str) -> Floats:
-    """A new C-ordered array of floats."""
+    """A new array of floats."""
     values = table if isinstance(table, np.ndarray) else table.to_numpy()
     if values.dtype.kind not in "fiub":
         values = numeric_values(table, argument, allow_missing=True, allow_infinite=True)
-    return np.array(values, float, order="C")
+    return np.array(values, float)
 
 
 def square_matrix(table: TableLike, argument: str) -> tuple[Floats, pd.Index | None]:
@@ -76,17 +76,15 @@ def square_matrix(table: TableLike, argument: str) -> tuple[Floats, pd.Index | N
 def dispersion_matrix(table: TableLike) -> tuple[Floats, pd.Index | None]:
     """The argument ``S``: square, finite and symmetric, with positive variances."""
     values, names = square_matrix(table, "S")
-    variances = values.diagonal()
-    if not (values == values.T).all():
-        spreads = np.sqrt(np.abs(variances))
-        uneven = np.abs(values - values.T) > _ASYMMETRY * spreads[:, None] * spreads
-        if uneven.any():
-            i, j = np.argwhere(uneven)[0]
-            raise ValueError(
-                f"S must be symmetric, but it has {values[i, j]:g} at [{i + 1}, {j + 1}] and "
-                f"{values[j, i]:g} at [{j + 1}, {i + 1}]. Fill in both triangles alike. {_USE_COR}"
-            )
-        values = np.ascontiguousarray((values + values.T) / 2)
+    # Turning a symmetric matrix changes nothing, and spares a copy of one that is stored by columns.
+    matrix = values if values.flags.c_contiguous else np.ascontiguousarray(values.T)
+    i, j, largest = symmetrise(matrix, _ASYMMETRY)
+    if i >= 0:
+        raise ValueError(
+            f"S must be symmetric, but it has {values[i, j]:g} at [{i + 1}, {j + 1}] and "
+            f"{values[j, i]:g} at [{j + 1}, {i + 1}]. Fill in both triangles alike. {_USE_COR}"
+        )
+    variances = matrix.diagonal()
     if variances.min() <= 0:
         place = int(variances.argmin())
         raise ValueError(
@@ -94,11 +92,11 @@ def dispersion_matrix(table: TableLike) -> tuple[Floats, pd.Index | None]:
             f"{variances[place]:g}, but a correlation or covariance matrix needs a positive diagonal. "
             "Leave out constant variables."
         )
-    if variances.min() < 1 / _WIDEST_SCALE or max(values.max(), -values.min()) > _WIDEST_SCALE:
+    if variances.min() < 1 / _WIDEST_SCALE or largest > _WIDEST_SCALE:
         raise ValueError(
             "S has variances outside 1e-100 to 1e100, whose products cannot be held. Rescale it."
         )
-    return values, names
+    return matrix, names
 
 
 def correlations_of(covariances: Floats) -> Floats:
@@ -159,7 +157,7 @@ def weight_vector(
         raise ValueError(
             f"{argument} must be {wanted}, but it has {frame.shape[0]} × {frame.shape[1]} values."
         )
-    values = _numbers(frame, argument)[:, 0]
+    values = _numbers(frame, argument).ravel()
     _require_finite(values, argument, "Give 0 to a variable that the component does not use.")
     if size and not values.any():
         raise ValueError(f"{argument} has only zeros, so it is no component. Give it some weights.")

@@ -20,6 +20,28 @@ EXHAUSTED = 1e-11
 
 
 @kernel
+def symmetrise(matrix: Floats, tolerance: float) -> tuple[int, int, float]:
+    """Average the two triangles in place, and return (-1, -1) and the largest size of an entry.
+
+    Stops at a pair that differs by more than `tolerance` as a correlation, and returns its row and column.
+    """
+    count, largest = len(matrix), 0.0
+    spreads = np.empty(count)
+    for i in range(count):
+        spreads[i] = np.sqrt(abs(matrix[i, i]))
+    # In strips, so that the entries read down a column are still in the cache for the next row.
+    for strip in range(0, count, 32):
+        for i in range(strip, count):
+            for j in range(strip, min(strip + 32, i + 1)):
+                below, above = matrix[i, j], matrix[j, i]
+                if abs(below - above) > tolerance * spreads[i] * spreads[j]:
+                    return j, i, largest
+                matrix[i, j] = matrix[j, i] = (below + above) / 2
+                largest = max(largest, abs(below))
+    return -1, -1, largest
+
+
+@kernel
 def sort_by_variance(order: Integers, variances: Floats, sizes: Integers) -> None:
     """Sort `order` in place, largest variance first. A lone variable's variance has no rounding error."""
     for end in range(1, len(order)):

@@ -135,7 +135,7 @@ class Window:
         ]
         if now.stage == 2 and now.axes:
             columns.append((f"Residual\nof {names[-1]}", 100 * now.axes[-1], "× 100", INK))
-        width, height = grid.bbox.size * 72 / self.figure.dpi
+        width, height = (72 * side / self.figure.dpi for side in grid.bbox.size)
         size = min(11, 0.85 * height / (len(labels) + 1), 0.27 * width / len(columns))
         for text in list(grid.texts):
             text.remove()
