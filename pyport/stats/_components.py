@@ -42,7 +42,7 @@ def _triangular_factor(values: Floats, offsets: Floats) -> Floats:
     for _, block in _centred_blocks(values, offsets):
         products += block.T @ block
     lengths = np.sqrt(products.diagonal())
-    if 1e-140 < lengths.min() and lengths.max() < 1e140:
+    if lengths.min() > 1e-140 and lengths.max() < 1e140:
         cosines = products / lengths / lengths[:, None]
         eigenvalues = np.linalg.eigvalsh(cosines)
         if eigenvalues[0] * _WORST_CONDITION > eigenvalues[-1]:

@@ -68,7 +68,7 @@ def draw_dendrogram(
     ax = themed_axes(ax, (7 if texts is None else float(np.clip(0.16 * size + 1, 7, 14)), 5.5), grid=False)
     add_branches(ax, corners, colour, 0.9 * lwd)
     ax.set(xlim=(0.5 - 0.01 * size, size + 0.5 + 0.01 * size), xticks=[])
-    low, high = corners[..., 1].min(), corners[..., 1].max()
+    low, high = float(corners[..., 1].min()), float(corners[..., 1].max())
     margin = 0.03 * (high - low or abs(high) or 1)
     bottom, top = low - margin, high + margin
     if texts is not None:

@@ -5,6 +5,7 @@ import html
 import math
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from pyport._core.arguments import choice, flag, number
+from pyport._core.arithmetic import round_as_r
 from pyport._core.parallel import run_tasks, worker_count
 from pyport._core.printing import MAX_PRINT, as_character, format_numbers, matrix_lines
 from pyport._core.public import public
@@ -71,6 +73,9 @@ class Dist(Result, NDArrayOperatorsMixin):
         found = getattr(ufunc, method)(*(x.values if isinstance(x, Dist) else x for x in inputs), **options)
         keeps_form = isinstance(found, np.ndarray) and found.shape == self.values.shape
         return dataclasses.replace(self, values=found) if keeps_form and found.dtype == float else found
+
+    def __round__(self, digits: int = 0) -> "Dist":
+        return dataclasses.replace(self, values=round_as_r(self.values, digits))
 
     @public("stats::as.matrix.dist")
     def as_matrix(self) -> pd.DataFrame:
@@ -144,7 +149,7 @@ def over_row_bands(
 ) -> None:
     """Call ``fill(*shared, first, last)`` for bands of rows that hold about equally many pairs."""
     seconds = pair_count(size) * seconds_per_pair
-    workers = 1 if n_jobs is None and seconds < _SECONDS_WORTH_THREADS else worker_count(n_jobs)
+    workers = worker_count(n_jobs)
     if seconds < _SECONDS_WORTH_THREADS:
         fill(*shared, 0, size)
         return
@@ -152,7 +157,7 @@ def over_row_bands(
 
     shares = np.linspace(1, 0, max(2 * workers, math.ceil(seconds / _SECONDS_PER_TASK)) + 1)
     edges = np.unique((size * (1 - np.sqrt(shares))).astype(int)).tolist()
-    bands = list(zip(edges[:-1], edges[1:], strict=True))
+    bands = list(pairwise(edges))
     # The bands write into one array, which other processes could not do.
     with parallel_config(backend="threading"):
         for _ in run_tasks(

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CSS4_COLORS, to_rgb, to_rgba
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from pyport._core.arguments import number, whole_number
-from pyport._core.plotting import GUIDE, INK, PALETTE, colours, literal
+from pyport._core.plotting import GUIDE, INK, PALETTE, colours, literal, new_figure, themed_axes
 from pyport.base._factor import encode
 
 FONT_SIZE = 9.0
@@ -33,22 +34,28 @@ def rgba_colours(given: Any, argument: str) -> NDArray[np.float64]:
     elif isinstance(given, np.ndarray) and given.ndim == 2:
         given = list(map(tuple, given))
     series = pd.Series(given)
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        coded = encode(series, keep_unused=True)
-        codes, distinct = coded.codes, coded.levels
-        if not all(isinstance(level, str) and len(level) > 1 and _parsed(level) for level in distinct):
-            distinct = colours(len(distinct))
-    else:
-        codes, distinct = pd.factorize(series)
+    codes, distinct = pd.factorize(series)
+    if _names_groups(series, distinct):
+        codes, levels = encode(series)
+        distinct = colours(len(levels))
     if not len(codes):
         raise ValueError(f"{argument} is empty. Give at least one colour.")
     table = [_parsed(colour) for colour in distinct]
     if None in table:
         raise ValueError(
-            f"{argument} has {distinct[table.index(None)]!r}, which is not a colour. Use names such as 'red', "
-            "'#RRGGBB' or numbers from 1, or pass groups as a pandas Categorical."
+            f"{argument} has {distinct[table.index(None)]!r}, which is not a colour. Use names such as "
+            "'red', '#RRGGBB' or numbers from 1, or pass groups as a pandas Categorical."
         )
     return np.array([*table, (0, 0, 0, 0)], float)[codes]
+
+
+def _names_groups(series: pd.Series, distinct: Any) -> bool:
+    """A factor does unless its levels are colour names, and text does if no value is one."""
+    named = [isinstance(value, str) and len(value) > 1 and _parsed(value) is not None for value in distinct]
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return not all(named)
+    is_text = all(isinstance(value, str) for value in distinct)
+    return is_text and len(series) > len(distinct) > 1 and not any(named) and not all(map(_parsed, distinct))
 
 
 def _parsed(colour: Any) -> tuple[float, ...] | None:
@@ -90,14 +97,14 @@ def text_lengths(texts: Sequence[str], size: float) -> NDArray[np.float64]:
     """In points, before there is a renderer. Each distinct character is measured once."""
     font = FontProperties(size=size)
     widths = {
-        character: text_to_path.get_text_width_height_descent(character, font, False)[0] + 0.12 * size
+        character: text_to_path.get_text_width_height_descent(character, font, False)[0] + 0.03 * size
         for character in set("".join(texts)) - {"\n"}
     }
     return np.array([sum(widths.get(character, 0) for character in text) for text in texts])
 
 
 def size_in_points(ax: Axes) -> NDArray[np.float64]:
-    return ax.bbox.size * 72 / ax.figure.dpi
+    return np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
 
 
 def limits(given: Any, argument: str) -> tuple[float, float]:
@@ -119,3 +126,30 @@ def set_titles(ax: Axes, main: Any, sub: Any, xlab: Any, ylab: Any) -> None:
         ax.set_title(literal(main), color=INK)
     ax.set_xlabel("\n".join(literal(text) for text in (xlab, sub) if text), color=INK)
     ax.set_ylabel(literal(ylab or ""), color=INK)
+
+
+class Canvas:
+    """Room for several panels: a new figure, or the place of the user's `ax`."""
+
+    def __init__(self, ax: Axes | None, inches: tuple[float, float]) -> None:
+        self._add: Callable[[Any], Axes]
+        self.figure: Figure
+        if ax is None:
+            self.figure = new_figure(inches)
+            # The panels are placed by hand, and a layout engine would draw them all twice.
+            self.figure.set_layout_engine("none")
+            self.size, self._add = 72 * np.array(inches), self.figure.add_axes
+            self._frame = self.figure.transFigure
+        else:
+            themed_axes(ax).set_axis_off()
+            self.figure, self._frame = ax.figure.figure, ax.transAxes
+            self.size, self._add = size_in_points(ax), ax.inset_axes
+
+    def panel(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """Axes at a place that is given in points."""
+        return self._add(tuple(np.array([left, bottom, width, height]) / np.tile(self.size, 2)))
+
+    def title(self, text: Any, centre: float, top: float) -> None:
+        x, y = np.array([centre, top]) / self.size
+        style: Any = {"ha": "center", "va": "top", "fontsize": 12, "color": INK}
+        self.figure.text(x, y, literal(text), transform=self._frame, **style)

@@ -19,6 +19,7 @@ WARD, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID, WARD_SQUARED = rang
 OVERFLOW = -1
 
 _VISITS_PER_CALL = 20_000_000
+_BLOCK = 512
 
 
 @kernel
@@ -151,15 +152,21 @@ def _unite(
 ) -> None:
     """Make a the union of a and b. Its distances to the `live` clusters also go into `to_union`."""
     size, size_a, size_b = len(sizes), sizes[a], sizes[b]
-    offset_a, offset_b = row_offset(size, a), row_offset(size, b)
-    for place in range(len(live)):
-        other = live[place]
-        if other != a:
-            offset = row_offset(size, other)
-            at_a = np.uint64(offset + a if other < a else offset_a + other)
-            at_b = np.uint64(offset + b if other < b else offset_b + other)
-            united = _linkage(
-                method, work[at_a], work[at_b], between, size_a, size_b, sizes[np.uint64(other)]
+    at_a, at_b, to_b = np.empty(_BLOCK, np.uint64), np.empty(_BLOCK, np.uint64), np.empty(_BLOCK)
+    # Most reads miss the cache. In a loop that does nothing else, many of them are under way at once.
+    for start in range(0, len(live), _BLOCK):
+        others, united = live[start : start + _BLOCK], to_union[start:]
+        for place in range(len(others)):
+            # a itself takes the place of its pair with b, which is no longer needed.
+            other = b if others[place] == a else others[place]
+            at_a[place] = row_offset(size, min(a, other)) + max(a, other)
+            at_b[place] = row_offset(size, min(b, others[place])) + max(b, others[place])
+        for place in range(len(others)):
+            united[place], to_b[place] = work[at_a[place]], work[at_b[place]]
+        for place in range(len(others)):
+            united[place] = _linkage(
+                method, united[place], to_b[place], between, size_a, size_b, sizes[np.uint64(others[place])]
             )
-            work[at_a] = to_union[place] = united
+        for place in range(len(others)):
+            work[at_a[place]] = united[place]
     sizes[a] = size_a + size_b

@@ -147,7 +147,7 @@ def pairwise_ranks(x: Floats, y: Floats | None, kendall: bool, n_jobs: int | Non
     pairs = np.argwhere(np.tril(wanted) if y is None else wanted).copy(order="C")
     batches = np.split(pairs, np.cumsum(batch_sizes(len(pairs), 5e-8 * len(x)))[:-1])
     shared = x_codes, y_codes, x_orders, kendall
-    sums = np.vstack(
+    sums: NDArray[Any] = np.vstack(
         list(run_tasks(_pair_sums, shared, batches, count=len(batches), n_jobs=n_jobs, label="cor"))
     )
     rows = sums[:, 3:]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyport._core.arguments import flag, number, whole_number
 from pyport._core.arithmetic import round_as_r
-from pyport._core.printing import matrix_lines, vector_lines
+from pyport._core.printing import format_numbers, matrix_lines, table_lines, vector_lines
 from pyport._core.public import did_you_mean, public
 from pyport._core.result import Result, result
 from pyport._core.tables import TableLike, as_frame, is_labelled, numeric_values
@@ -68,9 +68,9 @@ class Prcomp(Result):
             return None
         return pd.DataFrame(self._scores, self._index, self._components, copy=False)
 
-    @cached_property
-    def _components(self) -> pd.Index:
-        return pd.Index([f"PC{component + 1}" for component in range(self._axes.shape[1])])
+    @property
+    def _components(self) -> list[str]:
+        return [f"PC{component + 1}" for component in range(self._axes.shape[1])]
 
     def to_frame(self) -> pd.DataFrame:
         """The loadings, with one row for each variable."""
@@ -78,7 +78,7 @@ class Prcomp(Result):
 
     def _lines(self) -> list[str]:
         variables, components = self._axes.shape
-        rows = [f"[{row + 1},]".rjust(len(f"[{variables},]")) for row in range(variables)]
+        rows = [f"[{row + 1},]".rjust(len(f"[{variables + 1},]")) for row in range(variables)]
         return [
             f"Standard deviations (1, .., p={len(self.sdev)}):",
             *vector_lines(self.sdev),
@@ -153,12 +153,14 @@ class PrcompSummary(Prcomp):
 
     @cached_property
     def importance(self) -> pd.DataFrame:
+        names = [*self._components, *[""] * (len(self.sdev) - len(self._components))]
+        return pd.DataFrame(self._importance_values(), _IMPORTANCE, names)
+
+    def _importance_values(self) -> Floats:
         with np.errstate(invalid="ignore"):
             variances = (self.sdev / self.sdev[0]) ** 2
         shares = variances / variances.sum()
-        table = [self.sdev, round_as_r(shares, 5), round_as_r(shares.cumsum(), 5)]
-        names = [*self._components, *[""] * (len(self.sdev) - len(self._components))]
-        return pd.DataFrame(np.array(table), _IMPORTANCE, names)
+        return np.vstack([self.sdev, round_as_r([shares, shares.cumsum()], 5)])
 
     def to_frame(self) -> pd.DataFrame:
         """The importance, with one row for each component that was kept."""
@@ -167,7 +169,10 @@ class PrcompSummary(Prcomp):
     def _lines(self) -> list[str]:
         kept, found = len(self._components), len(self.sdev)
         which = f"first k={kept} (out of {found}) " if kept < found else ""
-        return [f"Importance of {which}components:", *matrix_lines(self.importance.iloc[:, :kept], digits=4)]
+        columns = [
+            format_numbers(column, 4, na="NaN") for column in self._importance_values().T[:kept].tolist()
+        ]
+        return [f"Importance of {which}components:", *table_lines(_IMPORTANCE, self._components, columns)]
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
@@ -236,7 +241,8 @@ def prcomp(
         rows_ratio = np.sqrt(max(1, len(core) - 1) / max(1, len(values) - 1))
         spreads = per_column(scale_, "scale_", core, names, lambda z: root_mean_squares(z) * rows_ratio)
     if spreads is not None:
-        _check_spreads(spreads, values, frame.columns, center is True and scale_ is True)
+        estimated = all(isinstance(given, bool | np.bool_) and given for given in (center, scale_))
+        _check_spreads(spreads, values, frame.columns, estimated)
         core /= spreads
     _, singular_values, axes = np.linalg.svd(core, full_matrices=False)
     sdev = singular_values / np.sqrt(max(1, len(values) - 1))

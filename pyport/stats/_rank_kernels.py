@@ -84,7 +84,7 @@ def kendall_sums(x: Integers, y: Integers, x_order: Integers) -> tuple[float, fl
             waiting_count += 1
     y_untied = 0.0
     for count in tied:
-        y_untied += count * (rows - count)
+        y_untied += float(count) * (rows - count)
     return 2.0 * score, 2.0 * x_untied, y_untied, rows
 
 
