@@ -28,6 +28,7 @@ R_STEPS = """tryCatch(local({{
        shares = unname(fit$allcrit$varsc), correlations = unname(fit$allcrit$corsc))
 }}), error = function(e) NULL)"""
 
+ADDS_NOTHING = "R chose a component that adds nothing"
 LINKAGES = {"median": np.median, "single": np.max, "complete": np.min}
 
 
@@ -67,6 +68,8 @@ def prove_differences_tied(S, P, blocks, ours, theirs, their_axis, criterion):
     A = residuals(S, P)
     largest = np.linalg.eigvalsh(A)[-1]
     assert equal(A @ their_axis, largest * their_axis, np.abs(S).max()), "R has another residual component"
+    if abs(theirs @ A @ theirs) < 1e-13 * np.abs(S).max():
+        raise ValueError(ADDS_NOTHING)
     best = max(
         shrinkdiff(their_axis * block, S, P, criterion).critmax
         for block in blocks.T

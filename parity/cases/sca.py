@@ -9,7 +9,7 @@ import numpy as np
 
 from parity.case import DECOMPOSITION, Case, Fault, Raises, Random, Within
 from parity.cases._sca_matrices import as_r_code, maybe_labelled, random_matrix
-from parity.cases._sca_ties import R_STEPS, follow_r
+from parity.cases._sca_ties import ADDS_NOTHING, R_STEPS, follow_r
 from pyport import data
 from pyport.sca import sca, sca_steps
 
@@ -218,6 +218,12 @@ def quietly(S):
         return sca(S)
 
 
+def three_pairs():
+    rng = np.random.RandomState(1)
+    raw = (rng.randn(80, 3, 40).repeat(2, axis=1) + 0.7 * rng.randn(80, 6, 40)).round(2)
+    return {"matrices": [np.corrcoef(sample).round(3) for sample in raw]}
+
+
 def keyed_items():
     return {"X": data("bfi").iloc[:, :25].dropna().iloc[:60]}
 
@@ -253,6 +259,19 @@ FAULTS = [
         in_pyport="The system ends once nothing is left to explain, with a warning.",
         r_shows="singular|missing value|not found",
         right="sca::sca(S, qmin = 3)",
+    ),
+    Fault(
+        # Rounding decides which of the matrices show it, so there are many.
+        "sca/sca/difference-that-adds-nothing",
+        r="""rank <- function(S) qr(sca::sca(S, 3, 2, 0, 0, "blp")$simplemat)$rank
+             sapply(matrices, function(S) tryCatch(rank(S), error = function(e) NA))""",
+        python=lambda matrices: [sca(S, 3, 2, criterion="blp").simplemat for S in matrices],
+        inputs=three_pairs,
+        in_r='With `criterion = "blp"`, rounding can give a used-up block an infinite criterion, and R then '
+        "returns a difference that adds nothing, or stops.",
+        in_pyport="A difference must explain something new.",
+        r_shows=lambda ranks: (ranks < 5).any(),
+        right=lambda systems, _: all(np.linalg.matrix_rank(weights) == 5 for weights in systems),
     ),
     Fault(
         "sca/sca/scores-ignore-inversions",
@@ -326,6 +345,7 @@ RANDOM = [
             "missing value where TRUE/FALSE needed": "a residual component is 0 on a whole block",
             "singular": "with blp, R picks a difference that adds nothing, whose criterion is 0 / 0",
         },
+        we_refuse={ADDS_NOTHING: "the same fault in the last difference, where R does not notice it"},
     ),
     Random("sca/print.simpcomp", random_report),
 ]

@@ -72,7 +72,15 @@ class Steps:
 
     @public()
     def choose_blocks(self, blocks: int | Sequence[Sequence[Label]]) -> Self:
-        """Stage 1: cluster the variables into so many blocks, or list the variables of each block."""
+        """Stage 1: cluster the variables into so many blocks, or list the variables of each block.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1)
+        >>> steps.choose_blocks([[1, 2, 3, 4], [5, 6, 7, 8]]).simplemat["B2"].tolist()
+        [0, 0, 0, 0, 1, 1, 1, 1]
+        """
         self._require_stage(1, "choose_blocks")
         size = len(self._problem.matrix)
         if not pd.api.types.is_list_like(blocks):
@@ -98,7 +106,15 @@ class Steps:
 
     @public()
     def merge_blocks(self) -> Self:
-        """Stage 1: merge the two closest blocks. R's button is GROUP."""
+        """Stage 1: merge the two closest blocks. R's button is GROUP.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=3)
+        >>> list(steps.merge_blocks().simplemat)
+        ['B1', 'B2']
+        """
         self._require_stage(1, "merge_blocks")
         blocks = self._usable().blocks
         if len(blocks) == 1:
@@ -108,7 +124,15 @@ class Steps:
 
     @public()
     def move_variable(self, variable: Label, block: Label) -> Self:
-        """Stage 1: put a variable into another block."""
+        """Stage 1: put a variable into another block.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> steps.move_variable("Left5c", "B2").simplemat.loc["Left5c"].tolist()
+        [0, 1]
+        """
         self._require_stage(1, "move_variable")
         row, place = self._variable(variable), _position(block, self._now.names, "block")
         blocks = self._now.blocks.copy()
@@ -119,7 +143,15 @@ class Steps:
 
     @public()
     def add_difference(self) -> Self:
-        """Stage 2: add the best next difference. R's button is NEXT. In stage 1, it accepts the blocks."""
+        """Stage 2: add the best next difference. R's button is NEXT. In stage 1, it accepts the blocks.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1)
+        >>> steps.add_difference().simplemat["D2"].tolist()
+        [1, 1, -1, -1, 1, 1, -1, -1]
+        """
         if self.stage != 1:
             self._require_stage(2, "add_difference")
         now = self._usable().at_next_stage() if self.stage == 1 else self._usable()
@@ -137,6 +169,13 @@ class Steps:
         """Stage 2: derive a difference again, from only the `keep` largest loadings in its `nextpc`.
 
         By default the last difference loses one variable.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1, d=1)
+        >>> steps.simplify_difference("D2", keep=4).simplemat["D2"].tolist()
+        [1, 0, 0, -1, 1, 0, 0, -1]
         """
         self._require_stage(2, "simplify_difference")
         place, name = self._difference(component)
@@ -157,7 +196,15 @@ class Steps:
 
     @public()
     def set_weight(self, variable: Label, component: Label, sign: int) -> Self:
-        """Stage 2: give a variable the `sign` 1, 0 or -1 in a difference, whose weights are then balanced."""
+        """Stage 2: give a variable the `sign` 1, 0 or -1 in a difference, whose weights are then balanced.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1, d=1)
+        >>> steps.set_weight("Left5c", "D2", 0).simplemat["D2"].tolist()
+        [0, 4, -3, -3, 4, 4, -3, -3]
+        """
         self._require_stage(2, "set_weight")
         row, (place, name) = self._variable(variable), self._difference(component)
         if number(sign, "sign") not in (-1, 0, 1):
@@ -171,7 +218,15 @@ class Steps:
 
     @public()
     def remove_difference(self, component: Label) -> Self:
-        """Stage 3: drop a difference. The others keep their names."""
+        """Stage 3: drop a difference. The others keep their names.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1, d=2)
+        >>> list(steps.next_stage().remove_difference("D2").simplemat)
+        ['B1', 'D3']
+        """
         self._require_stage(3, "remove_difference")
         now, (place, name) = self._now, self._difference(component)
         differences, axes = (items[:place] + items[place + 1 :] for items in (now.differences, now.axes))
@@ -182,14 +237,30 @@ class Steps:
 
     @public()
     def next_stage(self) -> Self:
-        """Accept this stage, and sort and number the components by variance. R's button is VALID."""
+        """Accept this stage, and sort and number the components by variance. R's button is VALID.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> steps.next_stage().stage
+        2
+        """
         if self.stage == 3:
             raise ValueError("Stage 3 is the last. Call finish() for the result.")
         return self._take(self._usable().at_next_stage(), "next_stage")
 
     @public()
     def undo(self) -> Self:
-        """Take back a step. Before your first, this goes back through those that made the proposal."""
+        """Take back a step. Before your first, this goes back through those that made the proposal.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> list(steps.undo().simplemat)
+        ['B1', 'B2', 'B3']
+        """
         if len(self._past) == 1:
             count = len(self._now.blocks) + 1
             if count > len(self._problem.matrix):
@@ -201,7 +272,15 @@ class Steps:
 
     @public()
     def redo(self) -> Self:
-        """Repeat the step that was last undone."""
+        """Repeat the step that was last undone.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> list(steps.merge_blocks().undo().redo().simplemat)
+        ['B1']
+        """
         if not self._future:
             raise ValueError("There is nothing to redo: the last step was not an undo.")
         self._past.append(self._future.pop())
@@ -209,7 +288,15 @@ class Steps:
 
     @public()
     def finish(self) -> SimpComp:
-        """The result of accepting all remaining stages. This object stays as it is, for more steps."""
+        """The result of accepting all remaining stages. This object stays as it is, for more steps.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=1, d=4)
+        >>> round(steps.finish().allcrit.opt, 4)
+        0.9765
+        """
         system = self._usable()
         while system.stage < 3:
             system = system.at_next_stage()
@@ -218,7 +305,14 @@ class Steps:
 
     @public()
     def interact(self) -> SimpComp:
-        """Go on by mouse, and return the result once the window is finished or closed."""
+        """Go on by mouse, and return the result once the window is finished or closed.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> fit = steps.interact()  # doctest: +SKIP
+        """
         from pyport.sca._window import run_window
 
         run_window(self)
@@ -228,7 +322,15 @@ class Steps:
 
     @public()
     def script(self) -> str:
-        """Python code that repeats the steps so far, for a matrix called ``S``."""
+        """Python code that repeats the steps so far, for a matrix called ``S``.
+
+        Examples
+        --------
+        >>> from pyport import data, sca
+        >>> steps = sca.sca_steps(data("hearlossC"), b=2)
+        >>> steps.merge_blocks().script().splitlines()[-2:]
+        ['steps = sca_steps(S, b=2)', 'steps.merge_blocks()']
+        """
         return "\n".join(self._script)
 
     def __repr__(self) -> str:
