@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.job import Job
 from pyport import set_seed
-from pyport.rbridge._convert import to_python
+from pyport.base._from_r import to_python
 from pyport.rbridge._session import shared_session
 
 # Each side repeats its call until this much time has passed, and its best time counts.

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from pyport.rbridge._convert import to_r
+from pyport.base._r_value import RValue
 from pyport.rbridge._session import Outcome
-from pyport.rbridge._value import RValue
+from pyport.rbridge._to_r import to_r
 
 FOLDER = Path(__file__).with_name("recordings")
 

@@ -10,8 +10,8 @@ import pytest
 
 from parity.case import Case, Fault, Raises, Random
 from parity.recording import recording_of, request_key
-from pyport.rbridge._check import check, seeded
-from pyport.rbridge._convert import to_python
+from pyport.base._from_r import to_python
+from pyport.rbridge._check import judge, run_python, seeded
 from pyport.rbridge._diff import FieldResult
 from pyport.rbridge._session import Outcome, shared_session
 
@@ -88,15 +88,9 @@ class Runner:
 
 
 def _assert_agreement(case: Case, inputs: Mapping[str, Any], outcome: Outcome) -> list[FieldResult]:
-    fields, _ = check(
-        case.python,
-        inputs,
-        outcome,
-        seed=case.seed,
-        sample_kind=case.sample_kind,
-        tolerance=case.tolerance,
-        rules=case.rules,
-    )
+    outcome.unwrap()
+    run = run_python(case.python, inputs, case.seed, case.sample_kind)
+    fields = judge(run, outcome, inputs, case.tolerance, case.rules)
     problems = [f"{field.path or 'value'}: {field.problem}" for field in fields if field.problem]
     assert not problems, "\n".join([f"{case.name} differs from R", *problems])
     assert fields, f"{case.name} compares nothing"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pyport.rbridge._convert import to_python
+from pyport.base._from_r import to_python
 from pyport.rbridge._session import shared_session
 
 FOLDER = Path(__file__).parents[1] / "datasets"

@@ -47,7 +47,7 @@ CASES = [
         for seed in SEEDS
     ),
     Case("stats/runif/recycled", r="runif(7, 0:2, 2)", python=lambda: runif(7, [0, 1, 2], 2), seed=3),
-    Case("stats/rnorm/standard", r="rnorm(2000)", python=lambda: rnorm(2000), seed=4),
+    Case("stats/rnorm/standard", r="rnorm(2000)", python=lambda: rnorm(2000), seed=4, tolerance=EXACT),
     Case("stats/rnorm/recycled", r="rnorm(7, 1:3, 0:1)", python=lambda: rnorm(7, [1, 2, 3], [0, 1]), seed=5),
     Case("base/sample.int/plain", r="sample.int(50, 9)", python=lambda: sample_int(50, 9), seed=6),
     *(

@@ -1,11 +1,15 @@
 """Independent tasks (starts, folds, resamples) on threads or a joblib backend, with progress."""
 
+import operator
 import os
+import pickle
 import sys
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from pyport._core.arguments import whole_number
@@ -42,14 +46,14 @@ def run_tasks(
     starts. `function` must be importable, must not change `shared`, and should release the GIL.
     """
     workers = min(worker_count(n_jobs), count)
-    backend = _configured_backend() if count > 1 and n_jobs != 1 else None
-    results: Iterator[T]
-    if backend is not None:
-        results = _on_joblib(backend, function, shared, tasks, n_jobs)
-    elif workers > 1:
-        results = _on_threads(function, shared, tasks, workers)
+    backend: Any = _configured_backend() if count > 1 and n_jobs != 1 else None
+    work = partial(function, *shared)
+    if hasattr(backend, "client"):
+        results = _on_dask(backend.client, work, tasks)
+    elif backend is not None:
+        results = _on_joblib(work, tasks, n_jobs)
     else:
-        results = (function(*shared, task) for task in tasks)
+        results = _on_threads(work, tasks, workers) if workers > 1 else map(work, tasks)
     return with_progress(results, count, label)
 
 
@@ -75,21 +79,32 @@ def with_progress(steps: Iterable[T], count: int, label: str) -> Iterator[T]:
             yield from tqdm(remaining, desc=label, total=count, initial=done, leave=False)
 
 
-def _on_threads(
-    function: Callable[..., T], shared: tuple[Any, ...], tasks: Iterable[Any], workers: int
-) -> Iterator[T]:
+def _on_threads(work: Callable[[Any], T], tasks: Iterable[Any], workers: int) -> Iterator[T]:
     # joblib's own threads poll every 10 ms, which is longer than many whole fits.
     pool = ThreadPoolExecutor(workers, thread_name_prefix="pyport")
-    pending: deque[Future[T]] = deque()
     try:
-        for task in tasks:
-            pending.append(pool.submit(function, *shared, task))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from _in_order(lambda task: pool.submit(work, task), tasks, 2 * workers)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _on_dask(client: Any, work: Callable[[Any], T], tasks: Iterable[Any]) -> Iterator[T]:
+    # The data is a task's result, which each worker fetches once. Data that joblib scatters instead is
+    # lost with the worker that holds it.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Dask's, about a large graph
+        held = client.submit(pickle.loads, pickle.dumps(work), pure=False)
+    ahead = 4 * max(1, sum(client.nthreads().values()))
+    yield from _in_order(partial(client.submit, operator.call, held, pure=False), tasks, ahead)
+
+
+def _in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], ahead: int) -> Iterator[Any]:
+    pending: deque[Any] = deque()
+    for task in tasks:
+        pending.append(submit(task))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
 
 
 def _configured_backend() -> Any:
@@ -102,14 +117,7 @@ def _configured_backend() -> Any:
     return None if getattr(backend, "supports_sharedmem", False) else backend
 
 
-def _on_joblib(
-    backend: Any,
-    function: Callable[..., T],
-    shared: tuple[Any, ...],
-    tasks: Iterable[Any],
-    n_jobs: int | None,
-) -> Iterator[T]:
+def _on_joblib(work: Callable[[Any], T], tasks: Iterable[Any], n_jobs: int | None) -> Iterator[T]:
     from joblib import Parallel, delayed
 
-    parallel = Parallel(n_jobs=n_jobs or -1, return_as="generator")
-    return parallel(delayed(function)(*shared, task) for task in tasks)
+    return Parallel(n_jobs=n_jobs or -1, return_as="generator")(map(delayed(work), tasks))

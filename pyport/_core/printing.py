@@ -155,7 +155,9 @@ def list_lines(fields: Mapping[Any, Any], prefix: str = "") -> list[str]:
             body = ["NULL"]
         elif hasattr(value, "_lines"):
             body = value._lines()
+        elif getattr(value, "ndim", 1) == 2:
+            body = matrix_lines(value, quote=not isinstance(value, pd.DataFrame))
         else:
-            body = matrix_lines(value) if getattr(value, "ndim", 1) == 2 else vector_lines(value)
+            body = vector_lines(value)
         lines += [path, *body, ""]
     return lines

@@ -5,10 +5,14 @@ import functools
 import inspect
 import keyword
 from collections.abc import Callable, Iterable
-from typing import ParamSpec, TypeVar
+from contextvars import ContextVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+#: If set, it makes each public call in place of the caller. `rbridge.compare` learns the R call this way.
+OBSERVER: ContextVar[Callable[..., Any] | None] = ContextVar("observer", default=None)
 
 
 def python_name(r_name: str) -> str:
@@ -37,7 +41,8 @@ def public(original: str | None = None) -> Callable[[Callable[P, T]], Callable[P
         @functools.wraps(function)
         def checked(*args: P.args, **kwargs: P.kwargs) -> T:
             try:
-                return function(*args, **kwargs)
+                observer = OBSERVER.get()
+                return observer(checked, args, kwargs) if observer else function(*args, **kwargs)
             except TypeError:
                 _refuse_unknown_keywords(function, kwargs)
                 raise

@@ -18,7 +18,7 @@ MOST_DRAWS = 2**31 - 1
 _QUANTILE_FITS = np.array([
     [[2509.0809287301226727, 33430.575583588128105, 67265.770927008700853, 45921.953931549871457,
       13731.693765509461125, 1971.5909503065514427, 133.14166789178437745, 3.387132872796366608],
-     [5226.495278852545925, 28729.085735721942674, 39307.89580009271061, 21213.794301586595867,
+     [5226.495278852854561, 28729.085735721942674, 39307.89580009271061, 21213.794301586595867,
       5394.1960214247511077, 687.1870074920579083, 42.313330701600911252, 1.0]],
     [[7.7454501427834140764e-4, 0.0227238449892691845833, 0.24178072517745061177, 1.27045825245236838258,
       3.64784832476320460504, 5.7694972214606914055, 4.6303378461565452959, 1.42343711074968357734],
@@ -61,7 +61,7 @@ def rnorm(n: int, mean: ArrayLike = 0, sd: ArrayLike = 1, *, seed: int | None = 
     centre, spread = recycled(mean, count, "mean"), recycled(sd, count, "sd")
     if np.any(spread < 0):
         raise ValueError("sd is negative. Give a standard deviation of 0 or more.")
-    return _normals(stream_for(seed), count, centre, spread)
+    return draw_normals(stream_for(seed), count, centre, spread)
 
 
 def draw_count(n: Any) -> int:
@@ -121,7 +121,7 @@ def draw_uniforms(
 
 
 @kernel
-def _normals(
+def draw_normals(
     stream: Stream, count: int, means: NDArray[np.float64], sds: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     draws = np.empty(count)

@@ -9,7 +9,7 @@ from pyport._core.arguments import whole_number
 from pyport._core.public import public
 from pyport.base._distributions_kernels import gammas
 from pyport.base._stream import Stream, stream_for
-from pyport.base._variates import MOST_DRAWS, _normals, draw_uniforms
+from pyport.base._variates import MOST_DRAWS, draw_normals, draw_uniforms
 from pyport.copula._correlation import matrix_root
 from pyport.copula._density import sigma_of
 from pyport.copula._draw_kernels import log_gamma_frailties, log_logarithmic_frailties, log_stable_frailties
@@ -98,7 +98,7 @@ def _gumbel(stream: Stream, count: int, dim: int, theta: float) -> Floats:
 def _elliptical(stream: Stream, count: int, copula: Copula) -> Floats:
     from scipy.special import ndtr, stdtr
 
-    independent = _normals(stream, count * copula.dimension, _ZERO, _ONE).reshape(count, copula.dimension)
+    independent = draw_normals(stream, count * copula.dimension, _ZERO, _ONE).reshape(count, copula.dimension)
     normals = independent @ matrix_root(sigma_of(copula, copula.dependence))
     if copula.df == math.inf:
         return ndtr(normals, out=normals)

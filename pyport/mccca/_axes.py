@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pyport.mccca._kernels import Solution
 from pyport.mccca._patterns import Floats, Patterns, scatter
+from pyport.mccca._problem import Solution
 
 _ROUNDING = 1e-12
 

@@ -14,9 +14,8 @@ from pyport._core.public import public
 from pyport.base._stream import Stream, stream_for
 from pyport.mccca._data import MCCCAData, checked_data
 from pyport.mccca._decide_k import DecideK
-from pyport.mccca._kernels import SAME_LOSS, Solution, draw_starts, solve_starts
 from pyport.mccca._patterns import Floats, Integers, scores
-from pyport.mccca._problem import Problem, lay_out
+from pyport.mccca._problem import SAME_LOSS, Problem, Solution, lay_out
 from pyport.mccca._result import MCCCAFit, Starts, build_fit
 from pyport.stats._kmeans_fit import fit_kmeans
 
@@ -164,6 +163,8 @@ def _seconds_per_start(problem: Problem, by_kmeans: bool) -> float:
 def _start_batches(
     data: MCCCAData, problem: Problem, stream: Stream, sizes: list[int], by_kmeans: bool, n_jobs: int | None
 ) -> Iterator[NDArray[np.int16]]:
+    from pyport.mccca._kernels import draw_starts
+
     for batch, size in enumerate(sizes):
         starts = np.empty((size, len(problem.row_weights)), np.int16)
         given = int(by_kmeans and batch == 0)
@@ -191,6 +192,8 @@ def _kmeans_start(data: MCCCAData, problem: Problem, stream: Stream, n_jobs: int
 def _solve_batch(
     problem: Problem, refill: bool, by_kmeans: bool, starts: NDArray[np.int16]
 ) -> tuple[Solution, Floats, Integers]:
+    from pyport.mccca._kernels import solve_starts
+
     losses, steps = np.empty((len(starts), problem.maxit)), np.empty(len(starts), np.int64)
     # With None, numba leaves k-means out of what it compiles.
     best = solve_starts(problem, refill, by_kmeans or None, starts, losses, steps)

@@ -1,7 +1,6 @@
 """Alternating least squares on the clusters × categories table, for one start after another."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,25 +10,11 @@ from pyport._core.kernel import kernel
 from pyport.base._sample_kernels import shuffle_into
 from pyport.base._stream import Stream
 from pyport.mccca._patterns import Floats, Integers
-from pyport.mccca._problem import Problem
+from pyport.mccca._problem import SAME_LOSS, Problem, Solution
 from pyport.mccca._reassign import refill_empty, to_kmeans, to_nearest
 
-#: Losses this close are equal but for rounding, and the earlier start wins.
-SAME_LOSS = 1e-12
 #: An axis with less than this share of the first one's variance is rounding noise.
 _NOISE = 1e-11
-
-
-class Solution(NamedTuple):
-    """`axes` (ndim × categories) and `centres` are those that gave `labels`; `profiles` gave the axes."""
-
-    loss: float
-    steps: int
-    frozen: bool
-    labels: Integers
-    axes: Floats
-    centres: Floats
-    profiles: Floats
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""One fit laid out as plain arrays for the kernels."""
+"""What goes into the kernels and comes out of them, as plain arrays."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from pyport.mccca._patterns import Floats, Integers, Patterns
 
+#: Losses this close are equal but for rounding, and the earlier start wins.
+SAME_LOSS = 1e-12
 _PATTERNS_PER_LEVEL = 200
 _MOST_LEVELS_PER_BLOCK = 1024
 
@@ -33,6 +35,18 @@ class Problem(NamedTuple):
     ndim: int
     maxit: int
     tol: float
+
+
+class Solution(NamedTuple):
+    """`axes` (ndim × categories) and `centres` are those that gave `labels`; `profiles` gave the axes."""
+
+    loss: float
+    steps: int
+    frozen: bool
+    labels: Integers
+    axes: Floats
+    centres: Floats
+    profiles: Floats
 
 
 def lay_out(

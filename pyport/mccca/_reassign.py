@@ -1,17 +1,19 @@
 """The step that gives each pattern a cluster of its own class."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from pyport._core.kernel import kernel
 from pyport.mccca._patterns import Floats, Integers
 from pyport.mccca._problem import Problem
-from pyport.stats._kmeans_centres import Labels, set_to_means
-from pyport.stats._kmeans_hartigan import EMPTY_CLUSTER, hartigan_wong
+from pyport.stats._kmeans_centres import Labels, in_blocks
+from pyport.stats._kmeans_starts import EMPTY_CLUSTER, hartigan_wong_starts
 
 # Patterns go through in chunks that stay in the cache, with the loop over them innermost for SIMD.
 _CHUNK = 512
+_KMEANS_ITERATIONS: Any = np.int64(10)  # A plain 10 would compile k-means once more.
 
 
 @kernel
@@ -96,11 +98,13 @@ def to_kmeans(problem: Problem, scores: Floats, centres: Floats, labels: Integer
 
 @kernel
 def _kmeans(points: Floats, extent: float, members: Labels, centres: Floats, chosen: Labels) -> bool:
-    sizes, reach = np.empty(len(centres)), extent * math.sqrt(points.shape[1])
-    scales = (2 * reach, 1e-11 * reach)
-    fault = hartigan_wong(points, members, centres, chosen, sizes, 10, scales, np.zeros(1, np.bool_))[1]
-    set_to_means(points, members, chosen, centres, sizes)
-    return fault != EMPTY_CLUSTER
+    reach, outcomes = extent * math.sqrt(points.shape[1]), np.zeros((1, 2), np.int64)
+    starts, withinss = centres.reshape((1, *centres.shape)), np.empty((1, len(centres)))
+    data, scales = (points, in_blocks(points), members), (2 * reach, 1e-11 * reach)
+    hartigan_wong_starts(
+        data, chosen, scales, starts, _KMEANS_ITERATIONS, np.zeros(1, np.bool_), withinss, outcomes
+    )
+    return outcomes[0, 1] != EMPTY_CLUSTER
 
 
 @kernel

@@ -14,9 +14,9 @@ from pyport._core.result import Result, Summary, result
 from pyport._core.tables import TableLike
 from pyport.mccca._axes import adjusted_inertias, finished_axes
 from pyport.mccca._data import MCCCAData
-from pyport.mccca._kernels import Solution
 from pyport.mccca._new_rows import recode
 from pyport.mccca._patterns import Floats, Integers, category_totals, scores
+from pyport.mccca._problem import Solution
 
 
 class Starts(NamedTuple):

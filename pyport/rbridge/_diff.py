@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from pyport._core.printing import as_character
 from pyport._core.public import python_name
 from pyport._core.result import Result
-from pyport.rbridge._convert import elements, row_names, to_labels, to_python
+from pyport.base._from_r import elements, row_names, to_labels, to_python
+from pyport.base._r_value import RValue
 from pyport.rbridge._rules import Holds, Omit, Rule, Within, rule_for
-from pyport.rbridge._value import RValue
 
 # Attributes that are compared as part of the value, not as fields of their own.
 _STRUCTURE = {"names", "dim", "dimnames", "class", "levels", "row.names"}

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import IO, Any
 
-from pyport.rbridge._convert import to_python, to_r
-from pyport.rbridge._value import NULL, RValue
+from pyport.base._from_r import to_python
+from pyport.base._r_value import NULL, RValue
+from pyport.rbridge._to_r import to_r
 
 _START_SECONDS = 120
 

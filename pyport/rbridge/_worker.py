@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport.rbridge._value import DTYPES, NULL, RValue
+from pyport.base._r_value import DTYPES, NULL, RValue
 
 
 def serve() -> None:

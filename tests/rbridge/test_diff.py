@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyport.rbridge._convert import to_r
+from pyport.base._r_value import RValue, character
 from pyport.rbridge._diff import Differ
 from pyport.rbridge._rules import AXES, CLOSED_FORM, Holds, Omit, Within
-from pyport.rbridge._value import RValue, character
+from pyport.rbridge._to_r import to_r
 
 
 def value(**changes):

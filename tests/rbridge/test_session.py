@@ -4,7 +4,7 @@ import pytest
 from parity.case import Case
 from parity.runner import Runner
 from pyport.base import runif
-from pyport.rbridge._convert import to_python
+from pyport.base._from_r import to_python
 from pyport.rbridge._session import shared_session
 
 pytestmark = pytest.mark.usefixtures("live_r")

@@ -1,4 +1,4 @@
-"""Python objects to R values and back."""
+"""Python objects as R values."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pyport._core.printing import as_character
-from pyport.rbridge._value import NA_INTEGER, NULL, RValue, character, named_list
+from pyport.base._r_value import NA_INTEGER, NULL, RValue, character, named_list
 
 
 def to_r(value: Any) -> RValue:
@@ -71,49 +70,3 @@ def _vector(column: pd.Series) -> RValue:
         whole = np.where(np.isnan(numbers), NA_INTEGER, numbers).astype(np.int32)
         return RValue("logical" if kind == "boolean" else "integer", whole)
     return RValue("double", numbers)
-
-
-def to_python(value: RValue) -> Any:
-    """The reverse of `to_r`. Labels give pandas objects, and a plain vector of length 1 gives a scalar."""
-    names = value.attribute("names")
-    if value.type == "NULL":
-        return None
-    if value.inherits("data.frame"):
-        columns = [item.values if item.type == "list" else elements(item) for item in value.values]
-        frame = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(row_names(value))))
-        return frame.set_axis(names, axis=1).set_axis(row_names(value))
-    if value.type == "list":
-        items = [to_python(item) for item in value.values]
-        return dict(zip(names, items, strict=True)) if names else items
-    values, shape = elements(value), value.attribute("dim")
-    labels = [to_labels(axis) for axis in value.attribute("dimnames")]
-    if len(shape) > 1:
-        array = np.asarray(values).reshape(shape, order="F")
-        return pd.DataFrame(array, *labels) if len(labels) == 2 else array
-    if names or labels:
-        return pd.Series(values, names or labels[0])
-    return values.tolist()[0] if len(values) == 1 and not value.inherits("factor") else values
-
-
-def to_labels(axis: RValue) -> list[Any] | None:
-    return None if axis.type == "NULL" else list(axis.values)
-
-
-def row_names(frame: RValue) -> pd.Index:
-    names = frame.attribute("row.names")
-    if len(names) == 2 and names[0] == NA_INTEGER:
-        return pd.RangeIndex(1, abs(names[1]) + 1)
-    return pd.RangeIndex(1, len(names) + 1) if names == list(range(1, len(names) + 1)) else pd.Index(names)
-
-
-def elements(vector: RValue) -> NDArray[Any] | pd.Categorical:
-    """A flat vector's values. Integers and logicals with missing values become floats."""
-    if vector.type not in ("integer", "logical"):
-        return vector.values
-    missing = vector.values == NA_INTEGER
-    if vector.inherits("factor"):
-        codes = np.where(missing, 0, vector.values) - 1
-        return pd.Categorical.from_codes(codes, vector.attribute("levels"), vector.inherits("ordered"))
-    if missing.any():
-        return np.where(missing, np.nan, vector.values)
-    return vector.values.astype(bool if vector.type == "logical" else np.int64)

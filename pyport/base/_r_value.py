@@ -1,4 +1,4 @@
-"""An R object without R: what the worker sends, the recordings store and the comparison reads."""
+"""An R object without R: what R's files, the worker and the recordings all hold."""
 
 from __future__ import annotations
 

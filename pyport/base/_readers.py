@@ -1,0 +1,241 @@
+"""R's readers of delimited text, over pandas."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyport._core.arguments import flag, whole_number
+from pyport._core.public import public
+from pyport._core.tables import column_positions
+from pyport.base._column_types import typed_column
+from pyport.base._layout import header_shortfall
+
+_LINES_PEEKED = 30
+_RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
+_RESERVED |= {"TRUE", "FALSE", "NULL", "Inf", "NaN", "NA"}
+
+
+@public("utils::read.table")
+def read_table(
+    file: Any = None,
+    header: bool | None = None,
+    sep: str = "",
+    quote: str = '"',
+    dec: str = ".",
+    *,
+    row_names: Any = None,
+    col_names: Any = None,
+    na_strings: Any = "NA",
+    colClasses: Any = None,
+    nrows: int = -1,
+    skip: int = 0,
+    check_names: bool = True,
+    fill: bool = False,
+    strip_white: bool = False,
+    comment_char: str = "#",
+    stringsAsFactors: bool = False,
+    fileEncoding: str = "",
+    text: str | None = None,
+) -> pd.DataFrame:
+    """Read delimited text as R does. Rows are numbered from 1, and empty rows are left out.
+
+    A wrong separator or decimal mark, or a title above the header, is an error that says so.
+
+    Parameters
+    ----------
+    file, text
+        A path (which may be compressed) or an open file; or the text itself.
+    header
+        Whether the first line has the names. By default it does if it is one field short, in which case
+        the first column has the row names.
+    sep, quote, dec, comment_char
+        Single characters. An empty `sep` is any run of blanks.
+    row_names
+        The name or position (from 1) of the column with the row names, or the names themselves.
+    col_names, check_names
+        Names for the columns; and whether to make names syntactic and distinct, as R's ``make.names`` does.
+    na_strings
+        What stands for a missing value. An empty field is missing too, except in text.
+    colClasses
+        "character", "factor", "numeric", "integer", "logical" or None: one for all columns, a list, or a
+        dict by name.
+    nrows, skip, fill, strip_white
+        The most rows to read; the lines to skip first; whether rows may be short; whether to trim text.
+    stringsAsFactors
+        Make text columns Categorical, in R's level order.
+    fileEncoding
+        UTF-8 by default. Excel's plain CSV on Windows is usually "cp1252".
+
+    Examples
+    --------
+    >>> read_table(text="x y\\na 1 T\\nb NA F")
+         x      y
+    a  1.0   True
+    b  NaN  False
+    """
+    for argument, mark in ("sep", sep), ("quote", quote), ("dec", dec), ("comment_char", comment_char):
+        if not isinstance(mark, str) or len(mark) > 1 or (argument == "dec" and mark in ("", sep)):
+            raise ValueError(f"{argument} must be one character, and dec other than sep, not {mark!r}.")
+    source, skip = _source(file, text), whole_number(skip, "skip", 0)
+    options: dict[str, Any] = {"header": None, "skiprows": skip, "keep_default_na": False}
+    options |= {"encoding": fileEncoding.removesuffix("-BOM") or "utf-8", "comment": comment_char or None}
+    lines = _read(source, sep="\x1f", quoting=csv.QUOTE_NONE, dtype=str, nrows=_LINES_PEEKED, **options)[0]
+    names, shortfall = header_shortfall(lines.tolist(), sep, quote, header, skip)
+    options |= {"sep": sep or r"\s+", "quotechar": quote or '"', "quoting": 0 if quote else csv.QUOTE_NONE}
+    width = len(names) + shortfall
+    has_header = bool(shortfall) if header is None else flag(header, "header")
+    names = _column_names(
+        names if has_header else [f"V{n + 1}" for n in range(width)], col_names, check_names
+    )
+    classes = [*["character"] * shortfall, *_classes(colClasses, names)]
+    missing = [str(word) for word in np.ravel(na_strings)]
+    limit = whole_number(nrows, "nrows", -1)
+    options |= {
+        "header": 0 if has_header else None,
+        "names": range(width),
+        "nrows": limit if limit > 0 else None,
+    }
+    table = _read(source, dtype="str", na_filter=False, **options)
+    table = table[(table != "").any(axis=1)] if (table[0] == "").any() else table
+    if not flag(fill, "fill") and not sep and (short := np.flatnonzero(table[width - 1] == "")).size:
+        raise ValueError(
+            f"file has under {width} fields in data row {short[0] + 1}. Mend it, or pass fill=True."
+        )
+    text_class = "factor" if flag(stringsAsFactors, "stringsAsFactors") else "character"
+    style = missing, dec, flag(strip_white, "strip_white"), text_class
+    columns = {
+        place: typed_column(table[place], name, kind, *style)
+        for place, (name, kind) in enumerate(zip([*[""] * shortfall, *names], classes, strict=True))
+    }
+    frame = pd.DataFrame(columns, pd.RangeIndex(1, len(table) + 1)).set_axis(
+        [*[""] * shortfall, *names], axis=1
+    )
+    return _with_row_names(frame, 1 if shortfall and row_names is None else row_names)
+
+
+@public("utils::read.csv")
+def read_csv(
+    file: Any = None,
+    header: bool = True,
+    sep: str = ",",
+    quote: str = '"',
+    dec: str = ".",
+    fill: bool = True,
+    comment_char: str = "",
+    **options: Any,
+) -> pd.DataFrame:
+    """Read a comma-separated file; `options` are those of `read_table`.
+
+    Examples
+    --------
+    >>> read_csv(text="town,mean age\\nUlm,41.5", row_names=1)
+         mean.age
+    Ulm      41.5
+    """
+    return read_table(file, header, sep, quote, dec, fill=fill, comment_char=comment_char, **options)
+
+
+@public("utils::read.csv2")
+def read_csv2(
+    file: Any = None,
+    header: bool = True,
+    sep: str = ";",
+    quote: str = '"',
+    dec: str = ",",
+    fill: bool = True,
+    comment_char: str = "",
+    **options: Any,
+) -> pd.DataFrame:
+    """Read a file with semicolons and decimal commas; `options` are those of `read_table`.
+
+    Examples
+    --------
+    >>> read_csv2(text="town;age\\nUlm;41,5")
+      town   age
+    1  Ulm  41.5
+    """
+    return read_csv(file, header, sep, quote, dec, fill, comment_char, **options)
+
+
+def _source(file: Any, text: str | None) -> Path | str | bytes:
+    if (file is None) == (text is None):
+        raise ValueError("Give either file or text.")
+    return text if text is not None else file.read() if hasattr(file, "read") else Path(file).expanduser()
+
+
+def _read(source: Path | str | bytes, **options: Any) -> pd.DataFrame:
+    handle = (
+        io.StringIO(source)
+        if isinstance(source, str)
+        else io.BytesIO(source)
+        if isinstance(source, bytes)
+        else source
+    )
+    try:
+        return pd.read_csv(handle, **options)
+    except UnicodeError as error:
+        raise ValueError(
+            f"file is not {options['encoding']} text ({error}). Name its encoding, such as "
+            "fileEncoding='cp1252' or 'utf-16'."
+        ) from None
+    except pd.errors.EmptyDataError:
+        raise ValueError("file has no lines to read. Check the path and skip.") from None
+    except pd.errors.ParserError as error:
+        cause = str(error).rpartition("error: ")[2].strip()
+        raise ValueError(f"file is not a table: {cause}. Check sep and quote, or mend that line.") from None
+
+
+def _column_names(found: list[str], given: Any, check_names: bool) -> list[str]:
+    names = [name.strip() for name in found] if given is None else [str(name) for name in given]
+    if len(names) != len(found):
+        raise ValueError(f"col_names has {len(names)} names for {len(found)} columns. Give one for each.")
+    if not flag(check_names, "check_names"):
+        return names
+    made = [
+        re.sub(r"[^\w.]", ".", name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}") for name in names
+    ]
+    made = [f"{name}." if name in _RESERVED else name for name in made]
+    # As in R, a name that was already valid keeps its spelling before one that was changed to it.
+    taken, seen = set(made), set()
+    for place in sorted(range(len(made)), key=lambda place: made[place] != names[place]):
+        stem, number = made[place], 0
+        while made[place] in (taken if number else seen):
+            number += 1
+            made[place] = f"{stem}.{number}"
+        seen.add(made[place])
+        taken.add(made[place])
+    return made
+
+
+def _classes(given: Any, names: list[str]) -> list[str | None]:
+    if isinstance(given, Mapping):
+        column_positions(pd.DataFrame(columns=names), list(given), "colClasses")
+        return [given.get(name) for name in names]
+    listed = [given] * len(names) if given is None or isinstance(given, str) else list(given)
+    if len(listed) != len(names):
+        raise ValueError(f"colClasses has {len(listed)} values for {len(names)} columns. Give one for each.")
+    return listed
+
+
+def _with_row_names(frame: pd.DataFrame, row_names: Any) -> pd.DataFrame:
+    if row_names is None:
+        return frame
+    if np.ndim(row_names) == 0:
+        (place,) = column_positions(frame, row_names, "row_names")
+        row_names = frame.iloc[:, place].to_numpy()
+        frame = frame.iloc[:, np.arange(frame.shape[1]) != place]
+    index = pd.Index(row_names)
+    if len(index) != len(frame):
+        raise ValueError(f"row_names has {len(index)} names for {len(frame)} rows. Give one for each.")
+    if index.hasnans or not index.is_unique:
+        raise ValueError(
+            f"Row names must be present and distinct, but {index[index.duplicated() | index.isna()][0]!r} "
+            "is not. Choose another column with row_names, or give the header a name for every column."
+        )
+    return frame.set_axis(index)
