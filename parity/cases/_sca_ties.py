@@ -24,7 +24,8 @@ R_STEPS = """tryCatch(local({{
   path <- list(sca::sortmatrix(S, diag(nrow(S))))
   for (k in seq_len(nrow(S) - fit$nblock)) path[[k + 1]] <- sca::agglomblock(S, path[[k]], fit$cluster)
   axes <- lapply(seq_len(fit$ndiff), function(k) sca::firstpcres(S, P[, 1:(fit$nblock + k - 1)]))
-  list(path = lapply(path, max.col), axes = axes, P = P, maxcor = fit$allcrit$maxcor,
+  list(path = lapply(path, max.col), axes = axes, P = P,
+       maxcor = if (ncol(P) > 1) fit$allcrit$maxcor else list(row = '', col = '', val = NaN),
        shares = unname(fit$allcrit$varsc), correlations = unname(fit$allcrit$corsc))
 }}), error = function(e) NULL)"""
 
