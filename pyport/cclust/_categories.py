@@ -52,13 +52,12 @@ class Categories:
 
     def labelled(self, codes: NDArray[np.integer], index: pd.Index | None) -> Any:
         """Rows of codes in the user's labels: a DataFrame if the table was one, and otherwise an array."""
-        columns = zip(self.levels, self.dtypes, codes.T, strict=True)
-        values = [pd.Series(levels, dtype=dtype).iloc[column] for levels, dtype, column in columns]
+        values = list(map(_looked_up, self.levels, self.dtypes, codes.T))
         if self.names is None:
-            return np.column_stack(values)
-        index = pd.RangeIndex(len(codes)) if index is None else index
-        frame = pd.DataFrame({place: column.reset_index(drop=True) for place, column in enumerate(values)})
-        return frame.set_axis(self.names, axis=1).set_axis(index)
+            return np.array(values).T
+        frame = pd.DataFrame(dict(enumerate(values)), index, copy=False)
+        frame.columns = self.names.copy()
+        return frame
 
     def recode(self, table: TableLike, argument: str) -> tuple[NDArray[np.int32], pd.Index | None]:
         """Another table's rows in these codes, with -1 for a category that is new, and its index."""
@@ -89,8 +88,15 @@ class Categories:
         return frame[list(names)]
 
 
+def _looked_up(levels: list[Any], dtype: Any, codes: NDArray[np.integer]) -> Any:
+    if isinstance(dtype, np.dtype) and dtype.kind in "fiubU":
+        return np.array(levels, dtype).take(codes)
+    return pd.array(levels, dtype).take(codes)
+
+
 class _Table(NamedTuple):
     columns: list[Any]
+    dtypes: list[Any]
     names: pd.Index | None = None
     rows: pd.Index | None = None
 
@@ -99,12 +105,13 @@ def _split(table: TableLike, argument: str) -> _Table:
     if is_path(table):
         table = read_integers(table, argument)
     if type(table) is np.ndarray and table.ndim == 2 and table.size:
-        return _Table(list(table.T))
+        # A column of a narrow type spans far less memory, and so is coded faster.
+        small = table.dtype.kind in "iu" and table.min() >= 0 and table.max() < 256
+        return _Table(list((table.astype(np.uint8) if small else table).T), [table.dtype] * table.shape[1])
     frame = as_frame(table, argument)
     columns = [column for _, column in frame.items()]
-    return (
-        _Table(columns, frame.columns.copy(), frame.index.copy()) if is_labelled(table) else _Table(columns)
-    )
+    labels = (frame.columns.copy(), frame.index.copy()) if is_labelled(table) else ()
+    return _Table(columns, [column.dtype for column in columns], *labels)
 
 
 def categories_of(table: TableLike, argument: str) -> Categories:
@@ -113,10 +120,10 @@ def categories_of(table: TableLike, argument: str) -> Categories:
         return table
     if table is None:
         raise TypeError(f"{argument} is missing. Pass the path of a data file, a DataFrame or an array.")
-    columns, names, index = _split(table, argument)
+    columns, dtypes, names, index = _split(table, argument)
     coded = [encode(column) for column in columns]
     bounds = np.cumsum([0] + [len(column.levels) for column in coded])
-    cells = np.empty((len(coded), len(columns[0])), np.uint16 if bounds[-1] < 2**16 else np.uint32)
+    cells = np.empty((len(coded), len(columns[0])), np.min_scalar_type(bounds[-1]))
     for place, (codes, _) in enumerate(coded):
         if codes.min() < 0:
             row = int(codes.argmin())
@@ -127,5 +134,4 @@ def categories_of(table: TableLike, argument: str) -> Categories:
             )
         cells[place] = codes
     cells += bounds[:-1, None].astype(cells.dtype)
-    levels, dtypes = [column.levels for column in coded], [column.dtype for column in columns]
-    return Categories(cells, bounds, levels, dtypes, names, index)
+    return Categories(cells, bounds, [column.levels for column in coded], dtypes, names, index)

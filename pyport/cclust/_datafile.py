@@ -23,8 +23,8 @@ def read_integers(path: FilePath, argument: str) -> NDArray[np.int32]:
         while text := file.read(_BLOCK_CHARACTERS):
             text += file.readline() + "\n"
             if not width:
-                first_line = text.lstrip().partition("\n")[0]
-                separator = next((ord(mark) for mark in ";,|" if mark in first_line), _BLANK)
+                first_line = text.lstrip().partition("\n")[0].rstrip()
+                separator = next((ord(mark) for mark in ";,|\t" if mark in first_line), _BLANK)
             characters = np.frombuffer(text.encode(), np.uint8)
             numbers = np.empty(len(characters) // 2, np.int32)
             problem, lines, count, width, found = _parse(characters, separator, width, numbers)

@@ -26,8 +26,8 @@ from pyport.cclust._seeds import Order
 def _sum_around(scores: Floats, order: Order, labels: Labels, cluster: int, moved: int, event: int) -> float:
     total = scores[order[moved]] if event == JOINED else 0.0
     for place in range(len(order)):
-        if (event == LEFT_LIVE) if event and place == moved else labels[place] == cluster:
-            total += scores[order[place]]
+        counted = event == LEFT_LIVE if event and place == moved else labels[place] == cluster
+        total += counted * scores[order[place]]
     return total - scores[order[moved]] if event == LEFT_LIVE else total
 
 

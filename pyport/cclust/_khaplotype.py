@@ -67,6 +67,8 @@ class KHaplotype(Clustering):
     def haplotypes(self) -> pd.DataFrame:
         """The sequence, number of reads and share of each cluster that has reads, the most abundant first.
 
+        A sequence has N where none of the cluster's reads has a known base.
+
         Examples
         --------
         >>> from pyport.cclust import simulate_reads
@@ -78,7 +80,11 @@ class KHaplotype(Clustering):
             raise ValueError("This fit is of a table, not of reads, so it has no haplotypes. Use best_modes.")
         sizes = self.best_cluster_size
         clusters = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-        sequences = as_strings(BASES[self._modes[clusters]])
+        letters = BASES[self._modes[clusters]]
+        informative = evidence_of_reads(self._source, self._with_qualities).grades[:, : letters.shape[1]]
+        for row, cluster in enumerate(clusters):
+            letters[row, informative[self.best_cluster_id == cluster].max(axis=0) == 0] = ord("N")
+        sequences = as_strings(letters)
         columns = {"sequence": sequences, "reads": sizes[clusters], "share": sizes[clusters] / sizes.sum()}
         return pd.DataFrame(columns, pd.Index(clusters, name="cluster"))
 
@@ -121,7 +127,7 @@ class KHaplotype(Clustering):
         length = self._modes.shape[1]
         if reads.dim[1] != length:
             raise ValueError(
-                f"newdata has reads of {reads.dim[1]} bases, but the haplotypes have {length}. Trim them alike."
+                f"newdata has reads of {reads.dim[1]} bases, and the haplotypes {length}. Trim them alike."
             )
         scores = scores_under(
             evidence_of_reads(reads, self._with_qualities), evidence_of_codes(self._modes).bases

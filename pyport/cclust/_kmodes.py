@@ -26,7 +26,7 @@ from pyport.cclust._mode_kernels import (
     seeded_clusters,
 )
 from pyport.cclust._rand import Generator
-from pyport.cclust._seeds import METHODS, Order, seeder_for
+from pyport.cclust._seeds import METHODS, seeder_for
 from pyport.cclust._starts import (
     STEPS_AT_ONCE,
     Solution,
@@ -151,7 +151,7 @@ def kmodes(
             f"K = {search.clusters} times the {table.bounds[-1]:,} categories of datafile exceeds "
             f"{MOST_COUNTS:,}. Leave out columns of identifiers or measurements, or use a smaller K."
         )
-    problem = _Problem(rows, table.bounds, algorithm)
+    problem = _Problem(rows, table.bounds, algorithm, search.shuffle)
     seconds = 3e-5 + 2e-9 * len(rows) * _steps_per_row(rows, search.clusters)
     best = best_solution(_solve, problem, seeder_for(method, table, rows), search, len(rows), seconds)
     labels = best.labels_by_row()
@@ -170,38 +170,40 @@ class _Problem(NamedTuple):
     rows: Cells
     bounds: Integers
     algorithm: str
+    shuffled: bool
 
 
 def _steps_per_row(rows: Cells, clusters: int) -> int:
     return rows.shape[1] * (2 + clusters // LANES) + clusters
 
 
-def _assigned(rows: Cells, order: Order, clusters: Clusters) -> Integers:
+def _assigned(rows: Cells, clusters: Clusters) -> Integers:
     """Put each row into its nearest cluster, and return the second nearest."""
     runners_up = np.empty(len(rows), np.int64)
     for first, last in spans(len(rows), _steps_per_row(rows, len(clusters.sizes))):
-        assign(rows, order, first, last, runners_up, *clusters)
+        assign(rows, first, last, runners_up, *clusters)
     return runners_up
 
 
 def _solve(problem: _Problem, start: Start) -> Solution | None:
-    rows, bounds, algorithm = problem
+    rows, bounds, algorithm, shuffled = problem
     count, lloyd = len(start.seeds), algorithm == "KMODES_LLOYD"
     # With a cluster for each row, CClust numbers them by position instead of by seed.
     seeds = start.order if count == len(rows) and not lloyd else start.seeds
     clusters = seeded_clusters(rows[seeds], len(rows), bounds[-1])
     labels, sizes, counts, modes, rivals, marks = clusters
-    runners_up = _assigned(rows, start.order, clusters)
+    rows = rows.take(start.order, axis=0) if shuffled else rows
+    runners_up = _assigned(rows, clusters)
     elect_all(bounds, counts, modes, rivals, marks)
     # A move can cost a step for each category.
     steps = 1 + STEPS_AT_ONCE // (_steps_per_row(rows, count) + bounds[-1])
     if algorithm == "KMODES_HARTIGAN_WONG" and count > 1:
         transfers = first_transfers(bounds, runners_up, clusters)
-        while not transfer(rows, bounds, start.order, steps, *transfers, *clusters):
+        while not transfer(rows, bounds, steps, *transfers, *clusters):
             pass
     elif count > 1:
         clock, settled_until = np.zeros(3, np.int64), np.zeros(len(rows), np.int64)
-        while not descend(rows, bounds, start.order, not lloyd, steps, clock, settled_until, *clusters):
+        while not descend(rows, bounds, not lloyd, steps, clock, settled_until, *clusters):
             pass
         if not lloyd and not sizes.all():
             return None
@@ -219,5 +221,5 @@ def nearest_modes(table: Categories, modes: NDArray[np.integer], newdata: FilePa
     codes = np.where(codes < 0, unknown, codes + table.bounds[:-1].astype(np.int32))
     rows = np.ascontiguousarray(codes, table.columns.dtype)
     clusters = seeded_clusters(modes + table.bounds[:-1], len(rows), unknown + 1)
-    _assigned(rows, np.arange(len(rows), dtype=np.uint32), clusters)
+    _assigned(rows, clusters)
     return cluster_numbers(clusters.labels, index)

@@ -2,6 +2,7 @@
 
 `joins` marks the categories with which a row could join a cluster at no cost, and `stays` those that cost a
 member nothing. Full transfers, which try every cluster, alternate with quick ones to a row's runner-up.
+As in `descend`, a row cannot move until enough marks have changed to use its lead up.
 """
 
 from typing import Any, NamedTuple
@@ -13,20 +14,25 @@ from pyport.cclust._categories import Cells
 from pyport.cclust._mode_kernels import (
     LANES,
     NO_RANK,
+    RANK_BITS,
     Clusters,
     Counts,
     Integers,
     Marks,
     cluster_of,
     count_matches,
+    leader_and_rival,
     matches_with,
+    move_counts,
     rank_of,
     set_mark,
 )
-from pyport.cclust._seeds import Order
 
 _MOST_PASSES = 10_000
-_STEP, _QUICK, _IDLE, _QUICK_IDLE, _ROUNDS = range(5)
+# CClust tracks each column's mode and second mode. Where a cluster starts with only the first category,
+# it makes that both, and can then lose track. Only those columns need its second mode to give its answer.
+_TRUE_MINOR = -1
+_STEP, _QUICK, _IDLE, _QUICK_IDLE, _ROUNDS, _CHANGES = range(6)
 
 
 class Transfers(NamedTuple):
@@ -34,6 +40,7 @@ class Transfers(NamedTuple):
 
     clock: Integers
     runners_up: Integers
+    settled_until: Integers
     live: Integers
     minors: Integers
     joins: Marks
@@ -43,12 +50,12 @@ def first_transfers(bounds: Integers, runners_up: Integers, clusters: Clusters) 
     """The state for clusters whose modes are up to date. Their marks serve as `stays` from here on."""
     live = np.full(len(clusters.sizes), len(runners_up) + 1)
     minors, joins = np.empty_like(clusters.modes), np.zeros_like(clusters.marks)
-    _find_minors(bounds, clusters.counts, clusters.modes, minors, clusters.rivals, joins, clusters.marks)
-    return Transfers(np.zeros(5, np.int64), runners_up, live, minors, joins)
+    _mark_all(bounds, clusters.counts, clusters.modes, minors, clusters.rivals, joins, clusters.marks)
+    return Transfers(np.zeros(6, np.int64), runners_up, np.zeros_like(runners_up), live, minors, joins)
 
 
 @kernel
-def _find_minors(
+def _mark_all(
     bounds: Integers,
     counts: Counts,
     modes: Integers,
@@ -59,12 +66,8 @@ def _find_minors(
 ) -> None:
     for cluster in range(len(modes)):
         for column in range(modes.shape[1]):
-            # Where all members agree, CClust takes the first category, even if that is the mode itself.
-            minor, most = bounds[column], 0
-            for category in range(bounds[column], bounds[column + 1]):
-                if category != modes[cluster, column] and counts[cluster, category] > most:
-                    minor, most = category, counts[cluster, category]
-            minors[cluster, column] = minor
+            unanimous = modes[cluster, column] == bounds[column] and not rivals[cluster, column]
+            minors[cluster, column] = bounds[column] if unanimous else _TRUE_MINOR
             _remark(bounds, counts, modes, minors, rivals, joins, stays, cluster, column)
 
 
@@ -79,16 +82,22 @@ def _remark(
     stays: Marks,
     cluster: int,
     column: int,
-) -> None:
-    mode, minor, rival = modes[cluster, column], minors[cluster, column], 0
-    top = counts[cluster, mode]
-    contested = top == counts[cluster, minor] and mode < minor
+) -> int:
+    """Bring a column's mode and marks up to date, and return the number of marks that change."""
+    mode, minor, changes = modes[cluster, column], minors[cluster, column], 0
+    leader, rival = leader_and_rival(counts, cluster, bounds[column], bounds[column + 1])
+    if minor == _TRUE_MINOR:
+        mode, contested = leader, rival == counts[cluster, leader]
+    else:
+        contested = counts[cluster, mode] == counts[cluster, minor] and mode < minor
     for category in range(bounds[column], bounds[column + 1]):
-        set_mark(joins, cluster, category, counts[cluster, category] >= top)
-        set_mark(stays, cluster, category, category == mode and not contested)
-        if category != mode:
-            rival = max(rival, counts[cluster, category])
-    rivals[cluster, column] = rival
+        changes += set_mark(joins, cluster, category, counts[cluster, category] >= counts[cluster, mode])
+        changes += set_mark(stays, cluster, category, category == mode and not contested)
+    modes[cluster, column], rivals[cluster, column] = (
+        mode,
+        rival if mode == leader else counts[cluster, leader],
+    )
+    return changes
 
 
 @inline_kernel
@@ -129,38 +138,46 @@ def _after_joining(counts: Counts, cluster: int, category: int, mode: int, minor
 
 
 @kernel
-def transfer(rows: Cells, bounds: Integers, order: Order, steps: int, *state: Any) -> bool:
+def transfer(rows: Cells, bounds: Integers, steps: int, *state: Any) -> bool:
     """Consider up to `steps` rows, and say whether that was the end. `state` is Transfers and Clusters."""
-    clock, runners_up, live, minors, joins, labels, sizes, counts, modes, rivals, stays = state
+    clock, runners_up, settled_until, live, minors, joins = state[:6]
+    labels, sizes, counts, modes, rivals, stays = state[6:]
     step, quick, idle, quick_idle = clock[_STEP], clock[_QUICK], clock[_IDLE], clock[_QUICK_IDLE]
-    count, matches = len(order), np.empty(LANES * len(joins), np.int64)
-    place = step % count
+    count, matches = len(rows), np.empty(LANES * len(joins), np.int64)
+    row = step % count
     for _ in range(steps):
-        row, source, target = order[place], labels[place], runners_up[place]
-        best = NO_RANK
+        source, target = labels[row], runners_up[row]
+        best = best_of_all = NO_RANK
+        unsettled = clock[_CHANGES] >= settled_until[row]
         if sizes[source] > 1 and quick:
-            if not (0 <= live[source] < step and 0 <= live[target] < step):
+            if unsettled and not (0 <= live[source] < step and 0 <= live[target] < step):
                 best = rank_of(matches_with(rows, row, joins, target), target)
         elif sizes[source] > 1:
             count_matches(rows, row, joins, matches)
             source_rests = 0 <= live[source] <= step + 1
+            matches[source] = -1
             for cluster in range(len(sizes)):
-                barred = (cluster == source) | (
-                    source_rests & (live[cluster] >= 0) & (live[cluster] <= step + 1)
-                )
-                best = max(best, NO_RANK if barred else rank_of(matches[cluster], cluster))
+                rank = rank_of(matches[cluster], cluster)
+                both_rest = source_rests & (live[cluster] >= 0) & (live[cluster] <= step + 1)
+                best, best_of_all = max(best, NO_RANK if both_rest else rank), max(best_of_all, rank)
         idle, quick_idle = idle + 1 - quick, quick_idle + quick
         if best != NO_RANK:
-            runners_up[place] = target = cluster_of(best)
-            if best > rank_of(matches_with(rows, row, stays, source), source):
-                labels[place], runners_up[place] = target, source
+            runners_up[row] = target = cluster_of(best)
+        if best != NO_RANK and unsettled:
+            own = rank_of(matches_with(rows, row, stays, source), source)
+            if not quick:
+                settled_until[row] = clock[_CHANGES] + 1 + ((own - best_of_all) >> RANK_BITS)
+            if best > own:
+                labels[row], runners_up[row] = target, source
                 sizes[source] -= 1
                 sizes[target] += 1
                 live[source] = live[target] = count + step + 1 - quick
                 idle = quick_idle = 0
-                _move(rows, row, source, target, bounds, counts, modes, minors, rivals, joins, stays)
+                clock[_CHANGES] += _move(
+                    rows, row, source, target, bounds, counts, modes, minors, rivals, joins, stays
+                )
         step += 1
-        place = place + 1 if place + 1 < count else 0
+        row = row + 1 if row + 1 < count else 0
         if not quick and idle == count:
             return True
         if not quick and step == count:
@@ -174,14 +191,14 @@ def transfer(rows: Cells, bounds: Integers, order: Order, steps: int, *state: An
             for cluster in range(len(sizes)):
                 if not idle and not 0 <= live[cluster] <= count:
                     live[cluster] = count
-            step = quick = place = 0
+            step = quick = row = 0
         elif step == _MOST_PASSES * count:
             return True
     clock[_STEP], clock[_QUICK], clock[_IDLE], clock[_QUICK_IDLE] = step, quick, idle, quick_idle
     return False
 
 
-@kernel
+@inline_kernel
 def _move(
     rows: Cells,
     row: int,
@@ -194,23 +211,26 @@ def _move(
     rivals: Counts,
     joins: Marks,
     stays: Marks,
-) -> None:
+) -> int:
+    """Move a row's counts, and return the number of marks that this changes."""
+    changes = 0
+    move_counts(rows, row, source, target, counts, modes, rivals)
     for cluster in source, target:
         for column in range(rows.shape[1]):
-            category: Any = np.int64(rows[row, column])
             before, minor = modes[cluster, column], minors[cluster, column]
-            if cluster == source:
-                counts[cluster, category] -= 1
-                first, last = bounds[column], bounds[column + 1]
-                mode, minor = _after_leaving(counts, cluster, category, before, minor, first, last)
-            else:
-                counts[cluster, category] += 1
-                mode, minor = _after_joining(counts, cluster, category, before, minor)
-            modes[cluster, column], minors[cluster, column] = mode, minor
-            rival = max(rivals[cluster, column], counts[cluster, category] * (category != mode))
-            rivals[cluster, column] = rival
-            if mode != before or counts[cluster, mode] <= rival + 1:
-                _remark(bounds, counts, modes, minors, rivals, joins, stays, cluster, column)
+            close = counts[cluster, np.uint64(before)] <= rivals[cluster, column] + 1
+            if minor != _TRUE_MINOR and (close or minor != before):
+                category: Any = np.int64(rows[row, column])
+                if cluster == source:
+                    first, last = bounds[column], bounds[column + 1]
+                    mode, minor = _after_leaving(counts, cluster, category, before, minor, first, last)
+                else:
+                    mode, minor = _after_joining(counts, cluster, category, before, minor)
+                modes[cluster, column], minors[cluster, column] = mode, minor
+                close |= mode != before
+            if close:
+                changes += _remark(bounds, counts, modes, minors, rivals, joins, stays, cluster, column)
+    return changes
 
 
 @kernel

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from pyport._core.kernel import inline_kernel, kernel
 from pyport.cclust._categories import Cells
-from pyport.cclust._seeds import Order
 
 Marks: TypeAlias = NDArray[np.int64]
 Counts: TypeAlias = NDArray[np.int32]
 Integers: TypeAlias = NDArray[np.int64]
 
 LANES = 8
-COLUMNS_AT_ONCE = 255  # the most that a byte can count
+COLUMNS_AT_ONCE = 252  # a byte counts to 255
 # A rank holds a cluster's matches above its negated number, so the greatest is the first of the nearest.
 RANK_BITS = 32
 NO_RANK = -(1 << RANK_BITS)
@@ -49,10 +48,12 @@ def seeded_clusters(seeds: NDArray[np.integer], rows: int, categories: int) -> C
 
 
 @inline_kernel
-def set_mark(marks: Marks, cluster: int, category: int, marked: bool) -> None:
+def set_mark(marks: Marks, cluster: int, category: int, marked: bool) -> bool:
+    """Mark a category or clear its mark, and say whether that is a change."""
     shift = 8 * (cluster % LANES)
     word = marks[cluster // LANES, category]
     marks[cluster // LANES, category] = (word & ~(1 << shift)) | (int(marked) << shift)
+    return marks[cluster // LANES, category] != word
 
 
 @kernel
@@ -66,9 +67,15 @@ def _marks_of(modes: Integers, categories: int) -> Marks:
 
 @inline_kernel
 def _marks_in(rows: Cells, row: int, marks: Marks, word: int, first: int) -> int:
-    total = 0
-    for column in range(np.uint64(first), np.uint64(min(first + COLUMNS_AT_ONCE, rows.shape[1]))):
-        total += marks[np.uint64(word), rows[row, column]]
+    total, column, last = 0, first, min(first + COLUMNS_AT_ONCE, rows.shape[1])
+    # No sum is -1. The test only keeps LLVM from using vector gathers, which are slower than plain loads.
+    while column + 3 < last and total != -1:
+        for offset in range(4):
+            total += marks[np.uint64(word), rows[np.uint64(row), np.uint64(column + offset)]]
+        column += 4
+    for offset in range(3):
+        if column + offset < last:
+            total += marks[np.uint64(word), rows[np.uint64(row), np.uint64(column + offset)]]
     return total
 
 
@@ -114,31 +121,50 @@ def _two_nearest(matches: Integers, clusters: int) -> tuple[int, int]:
 
 
 @kernel
-def assign(rows: Cells, order: Order, first: int, last: int, runners_up: Integers, *clusters: Any) -> None:
+def assign(rows: Cells, first: int, last: int, runners_up: Integers, *clusters: Any) -> None:
     """Put the rows from `first` to `last` into their nearest clusters, and note the second nearest."""
     labels, sizes, counts, _, _, marks = clusters
     matches = np.empty(LANES * len(marks), np.int64)
-    for place in range(first, last):
-        row = order[place]
+    for row in range(first, last):
         count_matches(rows, row, marks, matches)
         best, second = _two_nearest(matches, len(sizes))
         cluster = np.uint64(cluster_of(best))
-        labels[place], runners_up[place] = cluster, cluster_of(second)
+        labels[row], runners_up[row] = cluster, cluster_of(second)
         sizes[cluster] += 1
         for column in range(rows.shape[1]):
             counts[cluster, rows[row, column]] += 1
+
+
+@inline_kernel
+def leader_and_rival(counts: Counts, cluster: int, first: int, last: int) -> tuple[int, int]:
+    """The first of a column's most frequent categories, and the highest count among the others."""
+    leader, rival = first, 0
+    for category in range(first + 1, last):
+        rival = max(rival, min(counts[cluster, category], counts[cluster, leader]))
+        if counts[cluster, category] > counts[cluster, leader]:
+            leader = category
+    return leader, rival
+
+
+@inline_kernel
+def move_counts(
+    rows: Cells, row: int, source: int, target: int, counts: Counts, modes: Integers, rivals: Counts
+) -> None:
+    left, joined = np.uint64(source), np.uint64(target)
+    for column in range(rows.shape[1]):
+        category = rows[np.uint64(row), column]
+        count = counts[joined, category] + 1
+        counts[left, category] -= 1
+        counts[joined, category] = count
+        rivals[joined, column] = max(rivals[joined, column], count * (category != modes[joined, column]))
 
 
 @kernel
 def _elect(
     bounds: Integers, counts: Counts, modes: Integers, rivals: Counts, marks: Marks, cluster: int, column: int
 ) -> bool:
-    """Make the first of a column's most frequent categories its mode, and say whether that is a change."""
-    mode, rival = bounds[column], 0
-    for category in range(bounds[column] + 1, bounds[column + 1]):
-        rival = max(rival, min(counts[cluster, category], counts[cluster, mode]))
-        if counts[cluster, category] > counts[cluster, mode]:
-            mode = category
+    """Make a column's leader its mode, and say whether that is a change."""
+    mode, rival = leader_and_rival(counts, cluster, bounds[column], bounds[column + 1])
     before = modes[cluster, column]
     modes[cluster, column], rivals[cluster, column] = mode, rival
     set_mark(marks, cluster, before, False)
@@ -160,7 +186,6 @@ def elect_all(bounds: Integers, counts: Counts, modes: Integers, rivals: Counts,
 def descend(
     rows: Cells,
     bounds: Integers,
-    order: Order,
     eager: bool,
     steps: int,
     clock: Integers,
@@ -173,42 +198,36 @@ def descend(
     column cuts a row's lead by one at most, so the row is skipped until the changes have used its lead up.
     """
     labels, sizes, counts, modes, rivals, marks = clusters
-    place, idle, changes = clock[0], clock[1], clock[2]
+    row, idle, changes = clock[0], clock[1], clock[2]
     matches = np.empty(LANES * len(marks), np.int64)
     for _ in range(steps):
         idle += 1
-        if changes >= settled_until[place]:
-            row = order[place]
+        if changes >= settled_until[row]:
             count_matches(rows, row, marks, matches)
             best, second = _two_nearest(matches, len(sizes))
-            settled_until[place] = changes + 1 + ((best - second) >> RANK_BITS)
-            source, target = labels[place], cluster_of(best)
+            settled_until[row] = changes + 1 + ((best - second) >> RANK_BITS)
+            source, target = labels[row], cluster_of(best)
             if target != source:
-                labels[place] = target
+                labels[row] = target
                 sizes[source] -= 1
                 sizes[target] += 1
-                for column in range(rows.shape[1]):
-                    counts[np.uint64(source), rows[row, column]] -= 1
-                    counts[np.uint64(target), rows[row, column]] += 1
                 idle = 0
-                for column in range(rows.shape[1] if eager else 0):
-                    category = rows[row, column]
-                    joined = counts[target, category] * (category != modes[target, column])
-                    rivals[target, column] = max(rivals[target, column], joined)
-                    for cluster in source, target:
-                        if counts[cluster, modes[cluster, column]] <= rivals[cluster, column]:
+                move_counts(rows, row, source, target, counts, modes, rivals)
+                for cluster in source, target:
+                    for column in range(rows.shape[1] if eager else 0):
+                        if counts[cluster, np.uint64(modes[cluster, column])] <= rivals[cluster, column]:
                             changes += _elect(bounds, counts, modes, rivals, marks, cluster, column)
-        place += 1
-        if place == len(order):
-            place = 0
+        row += 1
+        if row == len(rows):
+            row = 0
             if not eager:
                 before = changes
                 changes += elect_all(bounds, counts, modes, rivals, marks)
                 if changes == before:
                     return True
-        if eager and idle == len(order):
+        if eager and idle == len(rows):
             return True
-    clock[0], clock[1], clock[2] = place, idle, changes
+    clock[0], clock[1], clock[2] = row, idle, changes
     return False
 
 
