@@ -16,6 +16,7 @@ def silhouette_widths(
     """Each item's neighbouring cluster and width, where item i stands for ``counts[i]`` observations.
 
     `labels` count from 0 and name at least two clusters. A number that no item has is nobody's neighbour.
+    An item with a missing or infinite distance gets the width NaN.
     """
     n = len(labels)
     codes, weights = labels.astype(np.uint32), np.ascontiguousarray(counts, float)
@@ -53,11 +54,13 @@ def _finish_items(
         for j in range(len(later)):
             later_sums[j] += later[j] * count
             totals[later_labels[j]] += later[j] * later_counts[j]
-        neighbour, between = -1, np.inf
+        neighbour, between, finite = -1, np.inf, True
         for cluster in range(len(sizes)):
             mean = totals[cluster] / sizes[cluster]
+            finite &= np.isfinite(totals[cluster])
             if cluster != own and sizes[cluster] > 0 and (neighbour < 0 or mean < between):
                 neighbour, between = cluster, mean
         within = totals[own] / (sizes[own] - 1)
         neighbours[i] = neighbour
-        widths[i] = 0.0 if sizes[own] == 1 or within == between else (between - within) / max(within, between)
+        undecided = sizes[own] == 1 or within == between
+        widths[i] = np.nan if not finite else 0.0 if undecided else (between - within) / max(within, between)

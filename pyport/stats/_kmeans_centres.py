@@ -42,7 +42,7 @@ def block_distances(blocks: Floats, first_row: int, centres: Floats, cluster: in
 
 
 @kernel
-def find_nearest(blocks: Floats, first: int, last: int, centres: Floats, out: Labels) -> None:
+def find_nearest(blocks: Floats, first: Any, last: Any, centres: Floats, out: Labels) -> None:
     """Put each row's nearest centre in ``out[0]`` and the next in ``out[1]``, the earlier of equals first."""
     for block in range(first, last):
         best = runner_up = spread(0.0)
@@ -105,7 +105,7 @@ def set_to_means(rows: Floats, row_of: Labels, labels: Labels, centres: Floats, 
 
 @kernel
 def add_up_squares(
-    rows: Floats, row_of: Labels, labels: Labels, centres: Floats, by_column: bool, out: Floats
+    rows: Floats, row_of: Labels, labels: Labels, centres: Floats, by_column: np.bool_, out: Floats
 ) -> None:
     """Each cluster's sum of squares. Hartigan-Wong adds it `by_column`, and the others row by row."""
     for cluster in range(len(out)):

@@ -12,6 +12,7 @@ from pyport._core.arithmetic import extended_sum
 from pyport._core.parallel import batch_sizes, run_tasks
 from pyport.base._stream import Stream
 from pyport.stats._kmeans_draws import Floats, Labels, distinct_rows, drawn_starts, given_start
+from pyport.stats._kmeans_faults import EMPTY_CLUSTER
 
 _LONG_START = 0.05  # seconds, by a rough guess
 
@@ -106,7 +107,7 @@ def _solve_interruptibly(problem: _Problem, starts: Floats) -> _Batch:
 
 
 def _solve(problem: _Problem, starts: Floats) -> _Batch:
-    from pyport.stats._kmeans_starts import EMPTY_CLUSTER, hartigan_wong_starts, nearest_centre_starts
+    from pyport.stats._kmeans_starts import hartigan_wong_starts, nearest_centre_starts
 
     data, algorithm, iter_max, scales, stop = problem
     centres, labels = starts.copy(), np.empty(len(data[2]), np.uint32)

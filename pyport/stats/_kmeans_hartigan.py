@@ -129,7 +129,7 @@ def _transfer(
 @inline_kernel
 def _judge_block(
     blocks: Floats,
-    first: int,
+    first: Any,
     centres: Floats,
     clusters: Records,
     pairs: Labels,
@@ -166,7 +166,7 @@ def _close_call(
     changed_until: Any,
     own: Any,
     rival: Any,
-    step: int,
+    step: Any,
 ) -> tuple[Any, bool]:
     """The rival that R finds, where it looks only at what has changed, and whether the observation moves."""
     former, cost = rival, squared_distance(rows, row, centres, rival) * _joining(clusters[rival])
@@ -182,7 +182,7 @@ def _close_call(
 
 
 @inline_kernel
-def full_pass(data: Any, state: Any, centres: Floats, last_move: int) -> int:
+def full_pass(data: Any, state: Any, centres: Floats, last_move: Any) -> int:
     """Offer each observation its best rival, and return the step of the last move."""
     rows, blocks, row_of = data
     labels, rivals, clusters, changed_until, _, pairs, expiries, clocks = state
@@ -286,7 +286,7 @@ def _quick_transfer(
 
 
 @inline_kernel
-def quick_pass(data: Any, state: Any, centres: Floats, first_step: int, last_move: int) -> int:
+def quick_pass(data: Any, state: Any, centres: Floats, first_step: int, last_move: Any) -> int:
     """Offer each observation its present rival, and return the step of the last move."""
     rows, _, row_of = data
     labels, rivals, clusters, changed_until, anchors, pairs, expiries, clocks = state

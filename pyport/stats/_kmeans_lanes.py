@@ -5,12 +5,15 @@ lanes to whatever vector instructions the machine has.
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+intrinsic: Callable[[Any], Any] = extending.intrinsic  # Callers do not pass the typing context.
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)

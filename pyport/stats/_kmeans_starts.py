@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from pyport._core.kernel import inline_kernel, kernel
 from pyport.stats._kmeans_centres import Floats, Labels, add_up_squares, find_nearest, set_to_means
+from pyport.stats._kmeans_faults import CONVERGED, EMPTY_CLUSTER, OUT_OF_ITERATIONS, OUT_OF_STEPS
 from pyport.stats._kmeans_hartigan import QUICK_PASSES, begin, full_pass, quick_pass, workspace
 from pyport.stats._kmeans_lanes import LANES, borrowed
-
-CONVERGED, EMPTY_CLUSTER, OUT_OF_ITERATIONS, OUT_OF_STEPS = 0, 1, 2, 4  # R's ifault
 
 
 @kernel
@@ -34,6 +33,9 @@ def hartigan_wong_starts(
     arrays = workspace(blocks, labels, count, scales)
     sizes, numbering = np.empty(count, np.uint32), np.empty(count, np.uint32)
     leader, leader_labels, most_explained = -1, np.empty(n, np.uint32), -np.inf
+    step: Any
+    last_move: Any
+    last_quick: Any
     doubt = 1e3 * n * scales[0] * scales[1]
     for start in range(len(starts)):
         centres, state, last = starts[start], borrowed(arrays), start == len(starts) - 1

@@ -1,0 +1,64 @@
+"""Silhouettes, from a table and its clusters."""
+
+import numpy as np
+from matplotlib import pyplot
+
+from benchmarks.job import Job
+from benchmarks.jobs.kmeans import table
+from pyport.cluster import silhouette, sortSilhouette
+from pyport.stats import dist, kmeans
+
+
+def clustered(rows):
+    x = table(rows)["x"]
+    return {"x": x, "clusters": np.asarray(kmeans(x, 5, 50, seed=1).cluster)}
+
+
+def widths(x, clusters):
+    return silhouette(clusters, dist(x))
+
+
+def in_scikit_learn(x, clusters):
+    from sklearn.metrics import silhouette_samples
+
+    return silhouette_samples(x, clusters)
+
+
+def drawn(ax):
+    ax.figure.canvas.draw()
+    pyplot.close(ax.figure)
+
+
+def on_png(code):
+    return f"png(file <- tempfile(), 700, 600); {code}; dev.off(); unlink(file)"
+
+
+def job_on_widths(name, python, r):
+    return Job(
+        name,
+        sizes=(47, 3000),
+        unit="rows",
+        inputs=clustered,
+        prepare=lambda x, clusters: {"sil": widths(x, clusters)},
+        python=python,
+        r_setup="sil <- cluster::silhouette(clusters, dist(x))",
+        r=r,
+    )
+
+
+JOBS = [
+    Job(
+        "cluster/silhouette with dist",
+        sizes=(47, 1000, 10_000),
+        unit="rows",
+        inputs=clustered,
+        python=widths,
+        r="cluster::silhouette(clusters, dist(x))",
+        peers={"scikit-learn": in_scikit_learn},
+        targets={10_000: 3},
+        peer_targets={10_000: 2},
+    ),
+    job_on_widths("cluster/sortSilhouette", lambda sil: sortSilhouette(sil), "cluster::sortSilhouette(sil)"),
+    job_on_widths("cluster/summary.silhouette", lambda sil: str(sil.summary()), "printed(summary(sil))"),
+    job_on_widths("cluster/plot.silhouette", lambda sil: drawn(sil.plot()), on_png("plot(sil)")),
+]
