@@ -146,6 +146,12 @@ JOBS = [
         r_drawn("biplot(fit)"),
     ),
     on_fit("stats/screeplot", PAIRED, drawn(lambda fit, x: stats.screeplot(fit)), r_drawn("screeplot(fit)")),
+    on_fit(
+        "stats/plot.prcomp",
+        PAIRED,
+        drawn(lambda fit, x: fit.plot(type="lines")),
+        r_drawn("plot(fit, type = 'l')"),
+    ),
     job("stats/heatmap", (47, 200, 2000), drawn(stats.heatmap), r_drawn("heatmap(as.matrix(x))"), 30),
     job("graphics/pairs", PAIRED, drawn(stats.pairs), r_drawn("pairs(x)"), 4),
 ]

@@ -100,7 +100,10 @@ def random_association(function):
             function, "random", tolerance, x=x, y=y, use=pick(rng, *USES, USES[2]), method=method
         )
 
-    return Random(f"stats/{function.__name__}", make, quick=60)
+    lone_row = {
+        "missing value": "use = 'all.obs' is to refuse them, but R overlooks those in a single ranked row"
+    }
+    return Random(f"stats/{function.__name__}", make, quick=60, we_refuse=lone_row)
 
 
 def covariance_scale(x, y):

@@ -71,6 +71,25 @@ def cut_case(name, x, method="complete", k=None, h=None):
     )
 
 
+def matrix_case(name, x):
+    return Case(
+        f"stats/as.matrix.dist/{name}",
+        r="as.matrix(dist(x))",
+        python=lambda x: dist(x).as_matrix(),
+        inputs={"x": x},
+        tolerance=EXACT,
+    )
+
+
+def reorder_case(name, x, weights, how):
+    return Case(
+        f"stats/reorder.dendrogram/{name}",
+        r="order.dendrogram(reorder(as.dendrogram(hclust(dist(x))), w, how))",
+        python=lambda x, w, how: hclust(dist(x)).reorder(w, getattr(np, how)).order,
+        inputs={"x": x, "w": weights, "how": how},
+    )
+
+
 def restart_from_centres():
     tree = hclust(dist(ARRESTS) ** 2, "cen")
     groups = ARRESTS.groupby(cutree(tree, k=10))
@@ -111,6 +130,8 @@ CASES = [
     *(dist_case(f"missing-{method}", GAPS, method, p=3) for method in DISTANCES),
     dist_case("swiss", SWISS),
     dist_case("one-row", SWISS[:1]),
+    matrix_case("missing", GAPS),
+    reorder_case("swiss", SWISS, SWISS["Catholic"].to_numpy(), "mean"),
     Case(
         "stats/as.dist/help-round-trip",
         r="as.dist(as.matrix(dist(x)))",
@@ -195,8 +216,8 @@ CASES = [
 ]
 
 
-def random_table(rng, least=2):
-    rows = rng.randint(least, pick(rng, 8, 30, 120, 120, 400))
+def random_table(rng):
+    rows = rng.randint(2, pick(rng, 8, 30, 120, 120, 400))
     return dressed(rng, random_values(rng, rows, pick(rng, 1, 2, 3, 5, 20)))
 
 
@@ -249,17 +270,13 @@ def random_cophenetic(rng):
 
 def random_reorder(rng):
     x = random_table(rng)
-    return Case(
-        "stats/reorder.dendrogram/random",
-        r="order.dendrogram(reorder(as.dendrogram(hclust(dist(x))), w, how))",
-        python=lambda x, w, how: hclust(dist(x)).reorder(w, getattr(np, how)).order,
-        inputs={"x": x, "w": random_values(rng, len(x), 1)[:, 0], "how": pick(rng, "sum", "mean", "max")},
-    )
+    return reorder_case("random", x, random_values(rng, len(x), 1)[:, 0], pick(rng, "sum", "mean", "max"))
 
 
 RANDOM = [
     Random("stats/dist", random_dist, quick=60),
     Random("stats/as.dist", random_as_dist, quick=15),
+    Random("stats/as.matrix.dist", lambda rng: matrix_case("random", random_table(rng))),
     Random("stats/hclust", random_tree, quick=200),
     Random("stats/cutree", random_cut, quick=200),
     Random("stats/cophenetic", random_cophenetic, quick=15),
