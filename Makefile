@@ -5,7 +5,7 @@ VENV := $(CURDIR)/.venv
 PYTHON := .venv/bin/python
 PARITY ?= $(if $(CONDA),live,replay)
 
-.PHONY: demo test lint record differential benchmark docs
+.PHONY: demo test lint record differential seeded-faults docs benchmark
 
 demo: .venv/.runtime
 	$(PYTHON) vignettes/mccca_meal_drink.py
@@ -21,6 +21,16 @@ lint: .venv/.test
 
 record: .venv/.test
 	$(PYTHON) -m pytest parity/test_cases.py --parity=record
+
+differential: .venv/.test
+	$(PYTHON) -m pytest parity/test_cases.py -k test_random -n auto --parity=live --random=200
+
+seeded-faults: .venv/.test
+	$(PYTHON) -m tools.seed_faults
+
+docs: .venv/.test
+	$(PYTHON) -m tools.write_docs
+	$(PYTHON) -m mkdocs build --strict
 
 benchmark: .venv/.test
 	$(PYTHON) -m benchmarks

@@ -5,6 +5,7 @@ import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from unittest import mock
 
 from benchmarks.job import Job
 from pyport import set_seed
@@ -44,6 +45,7 @@ class Timing:
     peer_seconds: float | None
     target: float | None
     peer_target: float | None
+    one_thread_seconds: float | None
 
 
 def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timing:
@@ -69,7 +71,8 @@ def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timi
             print(f"{job.name}: not timed in R, where {outcome.error}")
         else:
             r_seconds = to_python(outcome.unwrap())
-    targets = job.targets.get(size), job.peer_targets.get(size)
+    alone = one_thread_time(lambda: job.python(**prepared), clock) if 0.1 < seconds < 5 and not cpu else None
+    targets = job.targets.get(size), job.peer_targets.get(size), alone
     return Timing(
         job.name, size, job.unit, seconds, peak_bytes, r_seconds, fastest, peers.get(fastest), *targets
     )
@@ -84,6 +87,13 @@ def best_time(call: Callable[[], Any], clock: Callable[[], float], least: int = 
         call()
         times.append(clock() - started)
     return min(times)
+
+
+def one_thread_time(call: Callable[[], Any], clock: Callable[[], float]) -> float | None:
+    """The time as with ``n_jobs=1``; None if the call never asks how many cores there are."""
+    with mock.patch("os.sched_getaffinity", return_value={0}, create=True) as cores:
+        seconds = best_time(call, clock)
+    return seconds if cores.called else None
 
 
 def peak_memory(call: Callable[[], Any]) -> int:

@@ -31,7 +31,7 @@ class Runner:
 
     def run(self, case: Case) -> list[FieldResult]:
         """Assert that the case holds, and return the verdict on each field."""
-        inputs = self._inputs(case)
+        inputs = self.inputs_of(case)
         outcome = self._ask_r(case, case.r, inputs)
         if not isinstance(case, Fault):
             return _assert_agreement(case, inputs, outcome)
@@ -48,7 +48,7 @@ class Runner:
 
     def run_random(self, family: Random, case: Case) -> str:
         """Assert that the case holds, and say how: "agree", "both refuse" or "explained"."""
-        inputs = self._inputs(case)
+        inputs = self.inputs_of(case)
         outcome = self._ask_r(case, case.r, inputs)
         try:
             if outcome.error is None:
@@ -65,7 +65,7 @@ class Runner:
         assert any(re.search(p, outcome.error) for p in family.r_fails), f"Only R fails: {outcome.error}"
         return "explained"
 
-    def _inputs(self, case: Case) -> dict[str, Any]:
+    def inputs_of(self, case: Case) -> dict[str, Any]:
         given = case.inputs() if callable(case.inputs) else case.inputs
         from_r = {
             name: to_python(self._ask_r(case, code, {}).unwrap()) for name, code in case.r_inputs.items()

@@ -32,6 +32,14 @@ VALUES = {
     "logical": [True, False, True],
 }
 
+EXCUSED = {
+    "base::factor": {
+        "x": "required: an empty factor has no use",
+        "exclude": "a Categorical cannot have a missing level; leave values out with `levels`",
+        "nmax": "a hint for R's hashing",
+    }
+}
+
 CASES = [
     *(
         Case(f"base/factor/{name}", r="factor(x)", python=factor, inputs={"x": x})

@@ -5,6 +5,7 @@ import numpy as np
 from parity.case import EXACT, Case, Random
 from pyport.base import rnorm, runif, sample, sample_int, set_seed
 
+EXCUSED = {"base::sample.int": {"useHash": "always R's default, which decides by size"}}
 SEEDS = (1, 0, -7, 2**31 - 1)
 
 
@@ -82,4 +83,19 @@ def random_variates(function):
     return Random(f"stats/{function.__name__}", make)
 
 
-RANDOM = [Random("base/sample", random_sample, quick=30), random_variates(runif), random_variates(rnorm)]
+def random_seed(rng):
+    return Case(
+        "base/set.seed/random",
+        r="set.seed(value); runif(3)",
+        python=lambda value: (set_seed(value), runif(3))[1],
+        inputs={"value": rng.randint(1 - 2**31, 2**31)},
+        tolerance=EXACT,
+    )
+
+
+RANDOM = [
+    Random("base/set.seed", random_seed),
+    Random("base/sample", random_sample, quick=30),
+    random_variates(runif),
+    random_variates(rnorm),
+]

@@ -70,11 +70,32 @@ def random_choice(rng):
     )
 
 
+def curves(x, active, external):
+    figure = decideK(classes(x, active, external), Krange=[2, 3], nstart=3, cindex="CH").plot()
+    return [ax.lines[0].get_xydata() for ax in figure.axes]
+
+
+def random_plot(rng):
+    return Case(
+        "mccca/plot.decideK/random",
+        r=WATCHED
+        + CLASSES
+        + """panels <- plot(watched_decideK(classes, Krange = c(2, 3), nstart = 3, cindex = "CH"))
+            lapply(panels, function(panel) unname(as.matrix(panel$data)))""",
+        python=curves,
+        inputs=random_survey(rng, (150, 250)),
+        seed=rng.randint(10**6),
+        tolerance=DECOMPOSITION,
+    )
+
+
+TIES = {"hangs on rounding": "R shows an exact tie in its MCA"}
 RANDOM = [
+    Random("mccca/plot.decideK", random_plot, quick=2, most=50, r_fails=TIES),
     Random(
         "mccca/decideK",
         random_choice,
         quick=10,
-        r_fails={"hangs on rounding": "R shows an exact tie in its MCA"},
-    )
+        r_fails=TIES,
+    ),
 ]

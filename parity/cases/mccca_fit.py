@@ -1,6 +1,8 @@
 """MCCCA: every field, on the bundled data and three other surveys."""
 
-from parity.case import DECOMPOSITION, Case, Random
+import numpy as np
+
+from parity.case import AXES, DECOMPOSITION, Case, Random
 from parity.cases._mccca import CLASSES, FIT_RULES, WATCHED, classes, random_survey, survey
 from pyport.mccca import MCCCA
 
@@ -96,7 +98,56 @@ def random_fit(rng):
     )
 
 
+def shown(x, active, external, options):
+    made = classes(x, active, external)
+    fit = MCCCA(made, [1] * made.C)
+    ax = fit.plot(**options)
+    texts = [text.get_text().replace("\\$", "$") for text in ax.texts]
+    return {"labels": texts, "categories": np.asarray(ax.collections[1].get_offsets())}
+
+
+def with_two_external(rng):
+    """A survey with three classes or more, so that the class means span two axes."""
+    inputs = random_survey(rng, (60, 120))
+    inputs["x"]["half"] = rng.choice(["p", "q", "r"], len(inputs["x"]))
+    return inputs | {"external": [inputs["external"][0], inputs["x"].shape[1]]}
+
+
+def random_plot(rng):
+    inputs = with_two_external(rng)
+    inputs["options"] = {"scale_gamma": rng.rand() < 0.5, "include_variname": rng.rand() < 0.7}
+    return Case(
+        "mccca/plot.mccca/random",
+        r=CLASSES
+        + """fit <- mccca::MCCCA(classes, rep(1, classes$C))
+            drawn <- with(options, plot(fit, scale.gamma = scale_gamma, include.variname = include_variname))
+            layers <- ggplot2::ggplot_build(drawn)$data
+            list(labels = unname(layers[[6]]$label), categories = cbind(layers[[3]]$x, layers[[3]]$y))""",
+        python=shown,
+        inputs=inputs,
+        tolerance=AXES,
+    )
+
+
+def random_summary(rng):
+    def unsigned(x, active, external):
+        made = classes(x, active, external)
+        return " ".join(str(MCCCA(made, [1] * made.C).summary()).split()).replace(" -", " ")
+
+    return Case(
+        "mccca/summary.mccca/random",
+        # An axis may flip, which moves the columns too.
+        r=CLASSES
+        + """text <- paste(printed(summary(mccca::MCCCA(classes, rep(1, classes$C)))), collapse = " ")
+            trimws(gsub("\\\\s+", " ", gsub(" -", " ", text)))""",
+        python=unsigned,
+        inputs=with_two_external(rng),
+    )
+
+
 RANDOM = [
+    Random("mccca/summary.mccca", random_summary),
+    Random("mccca/plot.mccca", random_plot, quick=3, most=100),
     Random(
         "mccca/MCCCA",
         random_fit,
@@ -107,5 +158,5 @@ RANDOM = [
             "'optval' not found": "R crashes on reaching maxit",
         },
         we_refuse={"distinct answer pattern": "R's clusters would split identical respondents"},
-    )
+    ),
 ]

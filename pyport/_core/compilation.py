@@ -16,6 +16,9 @@ from pyport._core.kernel import Kernel
 def dispatcher_for(kernel: Kernel) -> Any:
     # No fastmath: it reorders sums, which breaks the ties that R's answers depend on.
     options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    if kernel.inner:
+        options |= {"no_cpython_wrapper": True, "_nrt": False}
+        return numba.njit(**options)(kernel.function)
     dispatcher = numba.njit(forceinline=kernel.inline, **options)(kernel.function)
     # numba raises if it has nowhere at all to write; the kernel is then compiled in each process.
     with contextlib.suppress(RuntimeError):

@@ -15,10 +15,10 @@ class Kernel:
 
     __qualname__: str
 
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+    def __init__(self, function: Callable[..., Any], inline: bool = False, inner: bool = False) -> None:
         functools.update_wrapper(self, function)
         self.function = function
-        self.inline = inline
+        self.inline, self.inner = inline, inner
         self._dispatcher: Any = None
 
     @property
@@ -46,9 +46,14 @@ class Kernel:
 
 def kernel(function: Function) -> Function:
     """Compile a loop over plain arrays. It releases the GIL, keeps IEEE arithmetic and is cached on disk."""
-    return cast(Function, Kernel(function, inline=False))
+    return cast(Function, Kernel(function))
 
 
 def inline_kernel(function: Function) -> Function:
     """A `kernel` that is compiled into its callers: for the small helpers of an inner loop."""
     return cast(Function, Kernel(function, inline=True))
+
+
+def inner_kernel(function: Function) -> Function:
+    """A `kernel` that only other kernels call, and that makes and returns no array. It compiles faster."""
+    return cast(Function, Kernel(function, inner=True))

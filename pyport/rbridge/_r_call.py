@@ -12,7 +12,7 @@ import pandas as pd
 from pyport._core.public import OBSERVER, python_name
 from pyport._core.result import Result, Summary
 from pyport.base._from_r import to_python
-from pyport.rbridge._port_rules import CONVERSIONS
+from pyport.rbridge._port_rules import in_r_form
 from pyport.rbridge._session import shared_session
 
 # The formal arguments of a function, with those of its default method, and how to reach it.
@@ -124,7 +124,7 @@ def _r_line(step: Step, number: int, values: dict[str, Any]) -> str:
         else:
             variable = f"{argument}{number}".lstrip("_")
             values[variable] = given
-            variable = CONVERSIONS.get(original, {}).get(argument, "{}").format(variable)
+            variable = in_r_form(original, argument, variable)
         parts.append(variable if argument == "self" else f"{spelling.get(argument, argument)} = {variable}")
     call = f"{package}{about['operator']}{name}({', '.join(parts)})"
     if own_seed is not None:

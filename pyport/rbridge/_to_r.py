@@ -14,6 +14,8 @@ from pyport.base._r_value import NA_INTEGER, NULL, RValue, character, named_list
 
 def to_r(value: Any) -> RValue:
     """A DataFrame becomes a data frame, a 2-D array a matrix, a dict a list, and a flat list a vector."""
+    if value is pd.NA:
+        return RValue("logical", np.array([NA_INTEGER], np.int32))
     if value is None or isinstance(value, RValue):
         return value or NULL
     if hasattr(value, "to_pandas"):

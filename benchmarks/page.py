@@ -1,0 +1,100 @@
+"""Write docs/performance.md and its plot from one run's timings."""
+
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import Timing
+from pyport._core.plotting import GUIDE, PALETTE, themed_axes
+from pyport.base._from_r import to_python
+from pyport.rbridge._session import shared_session
+
+PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+METHOD = """# Performance
+
+`make benchmark` wrote this page in one run, on {machine}.
+
+Each call goes through the public interface, with warm kernels and all cores, and its best time by the clock counts.
+A ratio is R's or the fastest Python peer's time divided by pyport's; R is left out where it would take too long.
+Fields that are computed on first use are not timed unless the job reads them. Memory is the peak beyond the inputs.
+Growth is the exponent of time in size, since the row above. Threads is the gain over `n_jobs=1`, for calls of
+0.1 to 5 s. **Bold** marks a ratio under its target, or under 1.
+
+![Ratios to R](performance.png)
+"""
+
+
+def write_page(timings: list[Timing], startup: list[str]) -> None:
+    lines = [METHOD.format(machine=_machine())]
+    for package in dict.fromkeys(_package(timing) for timing in timings):
+        lines += [
+            f"## {package}",
+            "",
+            "| Call | Size | pyport | Ratio to R | Ratio to peer | MB | Growth | Threads |",
+        ]
+        lines += ["|---|--:|--:|--:|--:|--:|--:|--:|"]
+        own = [timing for timing in timings if _package(timing) == package]
+        lines += [*map(_row, own, [None, *own]), ""]
+    PAGE.write_text("\n".join([*lines, *startup, ""]), encoding="utf-8")
+    _plot(timings)
+
+
+def _package(timing: Timing) -> str:
+    return timing.name.partition("/")[0]
+
+
+def _machine() -> str:
+    about = Path("/proc/cpuinfo")
+    described = about.read_text().partition("model name")[2].partition("\n")[0] if about.exists() else ""
+    r_version = to_python(shared_session().run("as.character(getRversion())").unwrap())
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "numba"))
+    processor = described.strip("\t :") or platform.machine()
+    return f"{os.cpu_count()} cores ({processor}), with R {r_version}, Python {platform.python_version()}, {libraries}"
+
+
+def _ratio(theirs: float | None, ours: float, target: float | None) -> str:
+    if not theirs:
+        return ""
+    ratio = theirs / ours
+    text = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.1f}" if ratio >= 1 else f"{ratio:.2f}"
+    return (f"**{text}**" if ratio < (target or 1) else text) + (f" (target {target:g})" if target else "")
+
+
+def _row(timing: Timing, before: Timing | None) -> str:
+    continues = before is not None and before.name == timing.name
+    growth = (
+        np.log(timing.seconds / before.seconds) / np.log(timing.size / before.size) if continues else None
+    )
+    cells = [
+        "" if continues else timing.name.partition("/")[2],
+        f"{timing.size:,} {timing.unit}",
+        f"{timing.seconds:.2f} s" if timing.seconds >= 1 else f"{timing.seconds * 1000:.3g} ms",
+        _ratio(timing.r_seconds, timing.seconds, timing.target),
+        f"{_ratio(timing.peer_seconds, timing.seconds, timing.peer_target)} {timing.peer or ''}",
+        f"{timing.peak_bytes / 1e6:.0f}",
+        "" if growth is None else f"{max(growth, 0):.1f}",
+        f"{timing.one_thread_seconds / timing.seconds:.1f}" if timing.one_thread_seconds else "",
+    ]
+    return "| " + " | ".join(cells) + " |"
+
+
+def _plot(timings: list[Timing]) -> None:
+    timed = [timing for timing in timings if timing.r_seconds]
+    packages = list(dict.fromkeys(map(_package, timed)))
+    ax = themed_axes(None, (8, 5))
+    for quick, label, colour in (
+        (True, "R takes under 10 ms", PALETTE[1]),
+        (False, "R takes longer", PALETTE[0]),
+    ):
+        shown = [timing for timing in timed if (timing.r_seconds < 0.01) == quick]
+        heights = [packages.index(_package(timing)) + 0.3 * quick - 0.15 for timing in shown]
+        ax.scatter([t.r_seconds / t.seconds for t in shown], heights, 18, colour, alpha=0.6, label=label)
+    ax.axvline(1, color=GUIDE)
+    ax.set(xscale="log", xlabel="R's time divided by pyport's, for each call and size")
+    ax.set_yticks(range(len(packages)), packages)
+    ax.invert_yaxis()
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    ax.figure.savefig(PAGE.with_suffix(".png"), dpi=100)

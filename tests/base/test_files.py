@@ -1,0 +1,82 @@
+import gzip
+import io
+
+import pandas as pd
+import pytest
+
+from pyport.base import load, read_csv, read_csv2, read_table, readRDS
+from pyport.rbridge._session import shared_session
+
+CLEAN = "town,age,n\nKöln,41.5,3\nUlm,39,4\nBonn,40,5\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        "\ufeff" + CLEAN,
+        "\n\n" + CLEAN + ",,\n\n",
+        CLEAN.replace(",3\n", ", 3 \n"),
+    ],
+)
+def test_ordinary_forms_give_the_clean_table(tmp_path, content):
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(content.encode()))
+    for file in tmp_path / "a.csv.gz", io.BytesIO(content.encode()):
+        table = read_csv(file)
+        assert table.to_dict("list") == {
+            "town": ["Köln", "Ulm", "Bonn"],
+            "age": [41.5, 39, 40],
+            "n": [3, 4, 5],
+        }
+
+
+@pytest.mark.parametrize(
+    ("reader", "content", "message"),
+    [
+        (read_csv2, CLEAN, "separated by ','"),
+        (read_table, CLEAN, "separated by ','"),
+        (read_csv, CLEAN.replace(",", "\t"), r"separated by '\\t'"),
+        (read_csv2, CLEAN.replace(",", ";"), "decimal mark '.'.* 'age'"),
+        (read_csv, "Towns\n" + CLEAN, "looks like a title"),
+        (read_csv, "Towns\ntown,n\nUlm,1\nBonn,2\n", "looks like a title"),
+        (read_csv, "Towns, 2024\n" + CLEAN, "looks like a title"),
+        (read_csv, "sep=,\n" + CLEAN, "Excel's hint"),
+        (read_csv, CLEAN * 3 + "a,b,c,d\n", "line 13"),
+        (read_csv, 'n,m\n"1,200.5",1\n', "thousands separator"),
+        (read_table, "1 2\n3\n", "data row 2"),
+        (read_csv, "", "no lines"),
+    ],
+)
+def test_a_misread_is_named(reader, content, message):
+    with pytest.raises(ValueError, match=message):
+        reader(text=content)
+
+
+def test_another_encoding_is_named():
+    with pytest.raises(ValueError, match="fileEncoding"):
+        read_csv(io.BytesIO(CLEAN.encode("cp1252")))
+    assert read_csv(io.BytesIO(CLEAN.encode("cp1252")), fileEncoding="cp1252").loc[1, "town"] == "Köln"
+
+
+def test_r_files_keep_dates_order_and_repeated_names(tmp_path, live_r):
+    code = """table <- data.frame(day = as.Date("2020-01-02"), size = ordered("s", c("s", "l")))
+              table$both <- cbind(a = 1, b = 2)
+              saveRDS(list(table = table, twice = list(a = 1, a = 2)), path)"""
+    shared_session().run(code, {"path": tmp_path / "x.rds"}).unwrap()
+    found = readRDS(tmp_path / "x.rds")
+    assert found["table"].loc[1].to_dict() == {
+        "day": pd.Timestamp("2020-01-02"),
+        "size": "s",
+        "both.a": 1,
+        "both.b": 2,
+    }
+    assert found["table"]["size"].dtype == pd.CategoricalDtype(["s", "l"], ordered=True)
+    assert found["twice"].tolist() == [1, 2]
+    with pytest.raises(ValueError, match="Read it with readRDS"):
+        load(tmp_path / "x.rds")
+
+
+def test_a_text_file_is_not_an_r_file(tmp_path):
+    (tmp_path / "x.rds").write_text(CLEAN, "utf-8")
+    with pytest.raises(ValueError, match="not a complete R data file"):
+        readRDS(tmp_path / "x.rds")
