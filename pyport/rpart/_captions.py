@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyport._core.printing import format_number
-from pyport.rpart._print import signif
 from pyport.rpart._result import Rpart
 from pyport.rpart._wording import conditions, shortened
 
 _PERCENT = 100
 _MOST_EXTRA = {"anova": 1, "poisson": 2, "exp": 2, "class": 11}
-_PER_LINE = 5
+_PER_LINE = 8
 
 
 class Wording(NamedTuple):
@@ -28,12 +27,11 @@ class Wording(NamedTuple):
 def short_number(value: float, digits: int) -> str:
     """To `digits` digits, with exponents in multiples of 3. Negative `digits` give R's usual format."""
     if digits <= 0 or value == 0 or not math.isfinite(value):
-        return format_number(value, -digits or 7)
+        return format_number(value, abs(digits) or 7)
     if 0.001 <= abs(value) <= 9999:
         return format_number(value, digits)
-    rounded = float(signif(value, digits))
-    exponent = 3 * math.floor(math.log10(abs(rounded)) / 3)
-    return f"{rounded / 10.0**exponent:.{digits + 2}g}e{exponent:+d}"
+    exponent = 3 * math.floor(math.log10(abs(value)) / 3)
+    return f"{format_number(value / 10.0**exponent, digits)}e{exponent:+d}"
 
 
 def node_captions(fit: Rpart, extra: int | str, wording: Wording) -> list[list[str]]:
@@ -43,7 +41,8 @@ def node_captions(fit: Rpart, extra: int | str, wording: Wording) -> list[list[s
     detail, most = int(extra) % _PERCENT, _MOST_EXTRA[fit.method]
     if detail > most:
         raise ValueError(
-            f"extra is {extra}, but a tree of method {fit.method!r} has only 0 to {most}. Add 100 for the shares."
+            f"extra is {extra}, but a tree of method {fit.method!r} has only 0 to {most}. "
+            "Add 100 for the shares."
         )
     nodes, digits = fit._tree.nodes, wording.digits
     if fit.method == "class":
@@ -72,13 +71,15 @@ def _class_captions(fit: Rpart, detail: int, wording: Wording) -> list[list[str]
         probabilities = probabilities * (nodes["weight"] / nodes["weight"][0])[:, None]
     captions = []
     for row, shares, size in zip(
-        values.tolist(), probabilities.tolist(), nodes["size"].tolist(), strict=True
+        values.tolist(), probabilities.tolist(), nodes["weight"].tolist(), strict=True
     ):
         code, cells = int(row[0]), []
         if detail == 1:
             cells = [short_number(weight, wording.digits) for weight in row[1:-1]]
         elif detail in (2, 3):
-            cells = [f"{format_number(row[code] if detail == 2 else size - row[code])} / {size}"]
+            cells = [
+                f"{format_number(row[code] if detail == 2 else size - row[code])} / {format_number(size)}"
+            ]
         elif detail in (4, 5, 9):
             cells = [f"{share:.{decimals}f}".removeprefix("0") or "0" for share in shares]
         elif detail:
@@ -107,9 +108,11 @@ def split_captions(fit: Rpart, wording: Wording) -> list[tuple[str, str]]:
         if codes is not None:
             listed = ",".join(levels[fit.terms[column]][code] for code in codes)
             captions.append(("", listed) if wording.clip_facs else (name, f" = {listed}"))
-        elif wording.roundint and kind in ("logical", "binary"):
+        elif kind == "logical" or (wording.roundint and kind == "binary"):
             captions.append((name, f" = {int(not below)}"))
         else:
             cut = float(np.ceil(cut)) if wording.roundint and kind == "whole" else cut
+            # Cuts often end in 5, and rpart.plot rounds those up.
+            cut += abs(cut) * 1e-10
             captions.append((name, f" {'<' if below else '>='} {short_number(cut, wording.digits)}"))
     return captions

@@ -7,25 +7,37 @@ operations here is part of the result.
 import math
 
 from pyport._core.kernel import inline_kernel, kernel
-from pyport.rpart._records import ANOVA, GINI, POISSON, Floats, Response, Rows
+from pyport.rpart._records import (
+    ANOVA,
+    CASE_AMOUNT,
+    CASE_MASS,
+    CASE_OUTCOME,
+    CASE_WEIGHT,
+    GINI,
+    POISSON,
+    Floats,
+    Response,
+    Rows,
+)
 
-# The places in a row of sums.
+# The places in a row of sums. Amounts have a channel for each class, or else just one.
 COUNT, MASS, CHANNELS = 0, 1, 2
 
 
 @kernel
 def summarise(response: Response, rows: Rows, prior_time: float, value: Floats) -> tuple[float, float]:
     """Write the prediction for `rows` into `value`, and return their weight and risk."""
-    y, weight = response.y, response.weight
+    cases = response.cases
     total, mass, amount, risk = 0.0, 0.0, 0.0, 0.0
     if response.method >= GINI:
         classes = len(response.prior)
         for place in range(len(value)):
             value[place] = 0.0
         for row in rows:
-            total += weight[row]
-            value[response.channel[row] + 1] += weight[row]
-            mass += weight[row] * response.prior[response.channel[row]]
+            code, weight = int(cases[row, CASE_OUTCOME]), cases[row, CASE_WEIGHT]
+            total += weight
+            value[code + 1] += weight
+            mass += weight * response.prior[code]
         value[classes + 1] = mass
         for guess in range(classes):
             loss = 0.0
@@ -35,20 +47,25 @@ def summarise(response: Response, rows: Rows, prior_time: float, value: Floats) 
                 value[0], risk = guess + 1, loss
         return total, risk
     for row in rows:
-        total += weight[row]
-        mass += response.moments[row, 0]
-        amount += response.amount[row]
+        total += cases[row, CASE_WEIGHT]
+        mass += cases[row, CASE_MASS]
+        amount += cases[row, CASE_AMOUNT]
     value[0] = estimate = (amount + response.prior_events) / (mass + prior_time)
     if response.method == ANOVA:
         for row in rows:
-            risk += (y[row] - estimate) * (y[row] - estimate) * weight[row]
+            error = cases[row, CASE_OUTCOME] - estimate
+            risk += error * error * cases[row, CASE_WEIGHT]
         return total, risk
     value[1] = amount
     for row in rows:
-        expected = estimate * response.time[row]
-        risk += (expected - y[row]) * weight[row]
-        if y[row] > 0:
-            risk -= y[row] * math.log(expected / y[row]) * weight[row]
+        expected, events, weight = (
+            estimate * response.time[row],
+            cases[row, CASE_OUTCOME],
+            cases[row, CASE_WEIGHT],
+        )
+        risk += (expected - events) * weight
+        if events > 0:
+            risk -= events * math.log(expected / events) * weight
     return total, 2 * risk
 
 

@@ -170,7 +170,7 @@ def _axes(
             "borderpad": 0,
         }
         ax.legend(handles, list(map(literal, legend)), ncols=columns, frameon=False, fontsize=_SIZE, **place)
-    return ax, ax.bbox.size * 72 / ax.figure.dpi / zoom**own
+    return ax, np.array(ax.bbox.size) * 72 / ax.figure.dpi / zoom**own
 
 
 def _stretched(
@@ -201,7 +201,7 @@ def _draw_branches(
 
 
 def _draw_boxes(ax: Axes, centres: Floats, sizes: Floats, colours: Any, shadow: Any) -> None:
-    shown, rounded = sizes[:, 1] > 0, BoxStyle("round", pad=0, rounding_size=4)
+    shown, rounded = sizes[:, 1] > 0, BoxStyle.Round(pad=0, rounding_size=4)
     layers = [(0.0, np.asarray(colours)[shown], _EDGE)]
     for shift, fill, edge in [(1.5, shadow, "none"), *layers] if shadow else layers:
         corners = (centres - sizes / 2 + [shift, -shift])[shown]
@@ -212,7 +212,7 @@ def _draw_boxes(ax: Axes, centres: Floats, sizes: Floats, colours: Any, shadow: 
 
 
 def _label(ax: Axes, x: float, y: float, text: str, **style: Any) -> Text:
-    style = {"size": _SIZE, "color": INK} | style
+    style = {"size": _SIZE, "color": INK, **style}
     return ax.text(x, y, literal(text), ha="center", va="center", linespacing=1.15, in_layout=False, **style)
 
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyport._core.parallel import run_tasks
 from pyport.rpart._criteria import CHANNELS, summarise
-from pyport.rpart._growth import LARGEST, NEGLIGIBLE, SMALLEST, grow
+from pyport.rpart._growth import grow
+from pyport.rpart._node import LARGEST, NEGLIGIBLE, SMALLEST
 from pyport.rpart._records import (
     NODE,
     RIGHT,
@@ -71,7 +72,7 @@ def fit(
     n_jobs: int | None,
 ) -> Fitted:
     """The tree and its cp table, with complexities relative to the risk at the root."""
-    size = len(response.y)
+    size = len(response.weight)
     rows = np.arange(size, dtype=np.uint32)
     small = data.x.size < _THREADS_FROM and not _has_long_search(data, response)
     n_jobs = 1 if small else n_jobs
@@ -98,7 +99,7 @@ def fit(
 
 
 def _has_long_search(data: Predictors, response: Response) -> bool:
-    return len(response.prior) > 2 and data.levels.max() > _SLOW_LEVELS
+    return len(response.prior) > 2 and int(data.levels.max()) > _SLOW_LEVELS
 
 
 def _value_count(response: Response) -> int:
@@ -137,7 +138,7 @@ def _order(task: tuple[Floats, int]) -> Rows:
 def _grow_without(
     problem: Problem, fold: int, limits: Limits, risk: float, largest_improvement: float
 ) -> tuple[Tree, Workspace]:
-    data, response = problem.data, problem.response
+    response = problem.response
     rows = np.flatnonzero(problem.fold_of != fold).astype(np.uint32)
     # Each split that is kept saves alpha on average, which bounds the tree unless cp is 0 or less.
     room = min(len(rows) // limits.minbucket, 2**limits.maxdepth) + 1
@@ -171,7 +172,11 @@ def _call_grow(problem: Problem, *arguments: Any) -> tuple[int, int]:
     # Only a thread that waits can notice Ctrl-C. `fit` then sets `stop`, which ends the kernel.
     pool = ThreadPoolExecutor(1, thread_name_prefix="pyport")
     try:
-        return pool.submit(grow, data, response, *arguments).result()
+        growing = pool.submit(grow, data, response, *arguments)
+        # In short waits, since a library's own signal handler (polars has one) makes a long wait deaf.
+        while not wait([growing], 0.1).done:
+            pass
+        return growing.result()
     finally:
         pool.shutdown(wait=False)
 
@@ -183,11 +188,14 @@ def _workspace(problem: Problem, kept: int, largest_improvement: float) -> Works
         lists=np.empty((columns + 1, kept + 1), np.uint32),
         spare=np.empty(kept + 1, np.uint32),
         side=np.empty(size, np.int8),
+        pull=np.empty(size),
         reached=np.empty(size, np.uint32),
+        gathered=np.empty((kept + 1, 4)),
         found=np.zeros(columns, SPLIT),
         found_sides=np.empty((columns, levels), np.int8),
         bounds=np.empty(columns),
-        sums=np.empty((2 * levels + 2, CHANNELS + max(len(problem.response.prior), 1))),
+        known=np.empty(columns, np.int64),
+        sums=np.empty((2 * levels + 4, CHANNELS + max(len(problem.response.prior), 1))),
         keys=np.empty(levels),
         ranked=np.empty(levels, np.int64),
         trial=np.empty(levels, np.int8),

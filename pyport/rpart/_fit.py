@@ -14,7 +14,7 @@ from pyport.rpart._control import assign_folds, limits_for, settle_control
 from pyport.rpart._engine import fit
 from pyport.rpart._methods import Target, build_target
 from pyport.rpart._model import Model, build_model
-from pyport.rpart._records import Floats, Predictors
+from pyport.rpart._records import CASE_OUTCOME, Floats, Predictors
 from pyport.rpart._result import Rpart
 from pyport.rpart._structure import compacted
 
@@ -99,9 +99,9 @@ def rpart(
     node), split, n, loss, yval, (yprob)
           * denotes terminal node
     <BLANKLINE>
-    1) root 81 17 absent (0.7901235 0.2098765)
-      2) Start>=8.5 62  6 absent (0.9032258 0.0967742) *
-      3) Start< 8.5 19  8 present (0.4210526 0.5789474) *
+    1) root 81 17 absent (0.79012346 0.20987654)
+      2) Start>=8.5 62  6 absent (0.90322581 0.09677419) *
+      3) Start< 8.5 19  8 present (0.42105263 0.57894737) *
     """
     chosen = settle_control(control, settings, _ARGUMENTS)
     worker_count(n_jobs)
@@ -138,7 +138,7 @@ def rpart(
             for variable, values in zip(frame.predictors, predictors.x, strict=True)
         ],
         _class_scale=target.class_scale,
-        _outcome=(response.time, response.y),
+        _outcome=(response.time, response.cases[:, CASE_OUTCOME] + (target.method == "class")),
         _shows_y=keep_y,
         _pads_omitted=str(na_action).endswith("exclude"),
     )

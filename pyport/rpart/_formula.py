@@ -92,8 +92,8 @@ def parse_formula(text: object, columns: Sequence[str]) -> Formula:
                 term.kind != "call" or term.is_call(*_PRECEDENCE.keys() - _COMPARISONS)
             ):
                 raise ValueError(
-                    f"formula has the term {term.source!r}, which is not supported: a tree finds interactions "
-                    "itself. Join predictors with +, and put arithmetic inside I()."
+                    f"formula has the term {term.source!r}, which is not supported: a tree finds "
+                    "interactions itself. Join predictors with +, and put arithmetic inside I()."
                 )
             mentioned[term] = None
             if adds:

@@ -3,17 +3,16 @@
 import math
 from typing import Any
 
-from pyport._core.kernel import inline_kernel, kernel
-from pyport.rpart._bounds import ceiling, tally
-from pyport.rpart._criteria import COUNT, summarise
+import numpy as np
+
+from pyport._core.kernel import kernel
+from pyport.rpart._criteria import summarise
+from pyport.rpart._node import count_below, find_primaries, find_surrogates, keep_best
 from pyport.rpart._records import (
-    ANOVA,
     LEFT,
-    POISSON,
     RIGHT,
     STAY,
     Floats,
-    Integers,
     Limits,
     Predictors,
     Records,
@@ -24,201 +23,61 @@ from pyport.rpart._records import (
     Workspace,
 )
 from pyport.rpart._routing import side_of
-from pyport.rpart._search import best_cut, best_grouping, start_search, sum_levels
-from pyport.rpart._surrogates import imitate_by_cut, imitate_by_levels
-
-#: An improvement under this share of the largest yet seen is taken for rounding error.
-NEGLIGIBLE = 1e-10
-LARGEST, SMALLEST = 0, 1
-_PAIR = 2
 
 
 @kernel
-def _known(lists: Rows, x: Floats, column: int, node: Any) -> Rows:
-    """A node's rows that have a value for one predictor, sorted by it."""
-    end = node["start"] + node["size"]
-    while end > node["start"] and math.isnan(x[column, lists[column, end - 1]]):
-        end -= 1
-    return lists[column, node["start"] : end]
-
-
-@inline_kernel
-def _forget_displaced(found: Records) -> None:
-    """With room for just two splits, R forgets both when a later predictor beats them."""
-    best, held = 0.0, 0
-    for column in range(len(found)):
-        merit = found[column]["merit"]
-        if merit > best and held >= _PAIR:
-            for earlier in range(column):
-                found[earlier]["merit"] = 0.0
-            held = 0
-        best, held = max(best, merit), held + (merit > 0)
-
-
-@kernel
-def _keep_best(
-    found: Records, found_sides: Sides, levels: Integers, most: int, splits: Records, sides: Sides, first: int
-) -> int:
-    """Store up to `most` of the found splits that have merit, best first, and return their number."""
-    if most == _PAIR:
-        _forget_displaced(found)
-    for kept in range(most):
-        best = 0
-        for column in range(len(found)):
-            if found[column]["merit"] > found[best]["merit"]:
-                best = column
-        if found[best]["merit"] <= 0:
-            return kept
-        splits[first + kept] = found[best]
-        splits[first + kept]["column"], splits[first + kept]["table"] = best, first + kept
-        for level in range(levels[best]):
-            sides[first + kept, level] = found_sides[best, level]
-        found[best]["merit"] = 0.0
-    return most
-
-
-@kernel
-def _next_candidate(bounds: Floats, found: Records, cost: Floats, wanted: int, latest: int) -> int:
-    """The untried predictor with the highest ceiling, or -1 if `wanted` others have already beaten it."""
-    for column in range(latest, len(bounds)):
-        if bounds[column] == math.inf:
-            return column
-    best, ahead = 0, 0
-    for column in range(len(bounds)):
-        if bounds[column] > bounds[best]:
-            best = column
-    for column in range(len(bounds)):
-        ahead += found[column]["merit"] > bounds[best] * cost[column]
-    return -1 if bounds[best] < 0 or ahead >= wanted else best
-
-
-@inline_kernel
-def _find_primaries(data: Predictors, response: Response, limits: Limits, work: Workspace, node: Any) -> None:
-    """Give each predictor that could be among the best its exact improvement, and the others none."""
-    found, bounds, sums, columns = work.found, work.bounds, work.sums, len(work.found)
-    tallied = False
-    for column in range(columns):
-        found[column]["merit"], bounds[column] = 0.0, math.inf
-        if data.levels[column] == 0 and _PAIR != limits.primaries < columns and not work.stop[0]:
-            rows = _known(work.lists, data.x, column, node)
-            if not tallied or len(rows) < node["size"]:
-                tally(response, rows, sums[1])
-                tallied = len(rows) == node["size"]
-            bound = ceiling(response, data.x[column], rows, limits.minbucket, node["risk"], sums)
-            bounds[column] = bound / data.cost[column]
-    column = columns - columns
-    while not work.stop[0]:
-        column = _next_candidate(bounds, found, data.cost, limits.primaries, column)
-        if column < 0:
-            break
-        bounds[column] = -1.0
-        split, x, levels = found[column], data.x[column], data.levels[column]
-        rows = _known(work.lists, data.x, column, node)
-        unsplit, mean = start_search(response, rows, sums)
-        split["count"], split["below"], split["adjusted"] = sums[1, COUNT], 0, 0.0
-        if levels:
-            sum_levels(response, x, rows, levels, mean, sums)
-            sides = work.found_sides[column]
-            best = best_grouping(
-                response,
-                levels,
-                limits.minbucket,
-                unsplit,
-                sums,
-                work.keys,
-                work.ranked,
-                work.trial,
-                sides,
-                work.stop,
-            )
+def _mark_sides(split: Any, sides: Sides, x: Floats, rows: Rows, known: int, side: Sides) -> None:
+    below = count_below(x, rows[:known], split["cut"])
+    for place in range(len(rows)):
+        if place >= known:
+            side[rows[place]] = STAY
+        elif split["below"]:
+            side[rows[place]] = split["below"] if place < below else -split["below"]
         else:
-            best = best_cut(response, x, rows, limits.minbucket, unsplit, mean, sums, split)
-        unit = node["risk"] if response.method == ANOVA else 0.5 if response.method == POISSON else 1.0
-        if best > unsplit and unit > 0:
-            split["merit"] = (best - unsplit) / unit
-    for column in range(columns):
-        merit = found[column]["merit"]
-        work.extremes[LARGEST] = max(work.extremes[LARGEST], merit)
-        found[column]["merit"] = 0.0
-        if merit > NEGLIGIBLE * work.extremes[LARGEST]:
-            work.extremes[SMALLEST] = min(work.extremes[SMALLEST], merit)
-            found[column]["merit"] = merit / data.cost[column]
+            side[rows[place]] = side_of(split, sides, x[rows[place]])
 
 
 @kernel
-def _apply_split(
-    split: Any, sides: Sides, x: Floats, rows: Rows, weight: Floats, side: Sides
-) -> tuple[float, float]:
-    """Mark the side of each row, and return the weight sent each way."""
+def _weigh_sides(rows: Rows, weight: Floats, side: Sides, pull: Floats) -> tuple[float, float]:
+    """Set each row's `pull`, and return the weight that is sent each way."""
     left, right = 0.0, 0.0
     for row in rows:
-        side[row] = side_of(split, sides, x[row])
+        pull[row] = weight[row] * side[row]
         left += weight[row] * (side[row] == LEFT)
         right += weight[row] * (side[row] == RIGHT)
     return left, right
 
 
-@inline_kernel
-def _find_surrogates(
-    data: Predictors,
-    weight: Floats,
-    style: int,
-    work: Workspace,
-    node: Any,
-    chosen: int,
-    left: float,
-    right: float,
+@kernel
+def _place_missing(
+    surrogates: Records, sides: Sides, x: Floats, rows: Rows, otherwise: int, side: Sides
 ) -> None:
-    for column in range(len(work.found)):
-        split, x, levels = work.found[column], data.x[column], data.levels[column]
-        split["merit"], split["count"], split["below"] = 0.0, 0, 0
-        if column == chosen or work.stop[0]:
-            continue
-        rows = _known(work.lists, data.x, column, node)
-        if levels:
-            sides = work.found_sides[column]
-            agreement, known_left, known_right = imitate_by_levels(
-                x, rows, weight, work.side, levels, work.sums, sides
-            )
-        else:
-            agreement, known_left, known_right = imitate_by_cut(x, rows, weight, work.side, split)
-        if style == 0:
-            known_left, known_right = left, right
-        total = known_left + known_right
-        majority = max(known_left, known_right) / total
-        split["adjusted"] = (agreement / total - majority) / (1 - majority)
-        if split["adjusted"] > NEGLIGIBLE:
-            split["merit"] = agreement / total
-
-
-@kernel
-def _place_missing(tree: Tree, node: Any, x: Floats, rows: Rows, usesurrogate: int, side: Sides) -> None:
     """Give a side to the rows that lack the chosen predictor, and count the work of each surrogate."""
-    first = node["first_split"] + node["primaries"]
     for row in rows:
-        for place in range(first, first + node["surrogates"] * (usesurrogate > 0)):
-            split = tree.splits[place]
-            side[row] = side_of(split, tree.sides, x[split["column"], row])
-            if side[row] != STAY:
-                split["count"] += 1
+        side[row] = otherwise
+        for place in range(len(surrogates)):
+            split = surrogates[place]
+            goes = side_of(split, sides, x[split["column"], row])
+            if goes != STAY:
+                side[row], split["count"] = goes, split["count"] + 1
                 break
-        if side[row] == STAY and usesurrogate == 2:
-            side[row] = node["majority"]
 
 
 @kernel
-def _divide(rows: Rows, side: Sides, spare: Rows) -> tuple[int, int]:
-    """Reorder `rows` into those that go left and those that go right, keeping the order of each."""
+def _divide(lists: Rows, start: int, size: int, side: Sides, spare: Rows) -> tuple[int, int]:
+    """Reorder a node's part of each list into the rows that go left and those that go right."""
     left, right = 0, 0
-    for row in rows:
-        # Writing to both places avoids a branch that cannot be predicted.
-        rows[left] = spare[right] = row
-        goes = side[row]
-        left += goes == LEFT
-        right += goes == RIGHT
-    tail = rows[left:]
-    for place in range(right):
-        tail[place] = spare[place]
+    for column in range(len(lists)):
+        rows, left, right = lists[column][start : start + size], 0, 0
+        for row in rows:
+            # Writing to both places avoids a branch that cannot be predicted.
+            rows[np.uint64(left)] = spare[np.uint64(right)] = row
+            goes = side[row]
+            left += goes == LEFT
+            right += goes == RIGHT
+        tail = rows[left:]
+        for place in range(right):
+            tail[place] = spare[place]
     return left, right
 
 
@@ -242,11 +101,21 @@ def _settle(node: Any, left: Any, right: Any) -> None:
 
 
 @kernel
-def _begin(node: Any, number: int, parent: int, start: int, size: int, hope: float) -> None:
-    """Until a node is settled, its complexity is a hope: the most that it is thought able to reach."""
-    node["number"], node["parent"], node["start"], node["size"] = number, parent, start, size
-    node["complexity"] = hope
-    node["right"] = node["primaries"] = node["surrogates"] = node["majority"] = 0
+def _climb(
+    nodes: Records, parent: int, alpha: float, node_count: int, split_count: int
+) -> tuple[int, int, int]:
+    """Settle the branches that a new leaf completes, and free the room of those that are cut back.
+
+    Returns the first ancestor that lacks its right child, or -1, and the new counts.
+    """
+    while parent >= 0 and nodes[parent]["right"]:
+        node = nodes[parent]
+        _settle(node, nodes[parent + 1], nodes[node["right"]])
+        if node["complexity"] <= alpha:
+            node["right"] = node["primaries"] = node["surrogates"] = node["branch_splits"] = 0
+            node["branch_risk"], node_count, split_count = node["risk"], parent + 1, node["first_split"]
+        parent = node["parent"]
+    return parent, node_count, split_count
 
 
 @kernel
@@ -259,17 +128,22 @@ def grow(
     work: Workspace,
     tree: Tree,
 ) -> tuple[int, int]:
-    """Grow a tree on `rows`. Returns the numbers of nodes and splits, or zeros if `tree` is too small."""
-    nodes, lists, alpha = tree.nodes, work.lists, limits.alpha
-    at = node_count = split_count = len(rows) * 0
-    parent, number, start, size, hope = at - 1, at + 1, at, len(rows), math.inf
+    """Grow a tree on `rows`. Returns the numbers of nodes and splits, or zeros if `tree` is too small.
+
+    Until a node is settled, its complexity is a hope: the most that it is thought able to reach. This is
+    one function because numba compiles a callee again for each level of callers above it.
+    """
+    nodes, splits, sides, lists, alpha = tree.nodes, tree.splits, tree.sides, work.lists, limits.alpha
+    # Not literals, for which numba would compile the callees a second time.
+    node_count = split_count = start = len(rows) * 0
+    parent, number, size, hope = start - 1, start + 1, len(rows), math.inf
     while not work.stop[0]:
-        if node_count == len(nodes) or split_count + limits.primaries + limits.surrogates > len(tree.splits):
+        if node_count == len(nodes) or split_count + limits.primaries + limits.surrogates > len(splits):
             break
-        at, node = node_count, nodes[node_count]
-        node_count += 1
-        _begin(node, number, parent, start, size, hope)
-        members = lists[len(lists) - 1, start : start + size] if at else rows
+        at, node, node_count = node_count, nodes[node_count], node_count + 1
+        node["number"], node["parent"], node["start"], node["size"] = number, parent, start, size
+        node["right"] = node["primaries"] = node["surrogates"] = node["majority"] = 0
+        members = lists[len(lists) - 1][start : start + size] if at else rows
         node["weight"], node["risk"] = summarise(response, members, prior_time, tree.values[at])
         node["first_split"], node["complexity"] = split_count, hope if at else node["risk"]
         if limits.report:
@@ -277,59 +151,36 @@ def grow(
                 work.reached[row] = number
         hope = min(node["risk"], hope)
         if size >= limits.minsplit and hope > alpha and number >> limits.maxdepth == 0:
-            _find_primaries(data, response, limits, work, node)
-            node["primaries"] = _keep_best(
-                work.found,
-                work.found_sides,
-                data.levels,
-                limits.primaries,
-                tree.splits,
-                tree.sides,
-                split_count,
+            find_primaries(data, response, limits, work, node)
+            node["primaries"] = keep_best(
+                work.found, work.found_sides, data.levels, limits.primaries, splits, sides, split_count
             )
         if node["primaries"]:
-            split = tree.splits[split_count]
+            split, first = splits[split_count], split_count + node["primaries"]
             column = split["column"]
-            split_count += node["primaries"]
-            ordered = lists[column, start : start + size]
-            left, right = _apply_split(split, tree.sides, data.x[column], ordered, response.weight, work.side)
+            ordered, known = lists[column][start : start + size], work.known[column]
+            _mark_sides(split, sides, data.x[column], ordered, known, work.side)
             needed = data.incomplete[column]
             for level in range(data.levels[column]):
-                needed |= tree.sides[split["table"], level] == STAY
+                needed |= sides[split["table"], level] == STAY
             if limits.surrogates and (limits.report or (needed and limits.usesurrogate > 0)):
+                left, right = _weigh_sides(ordered, response.weight, work.side, work.pull)
                 node["majority"] = LEFT if left > right else RIGHT if left < right else STAY
-                _find_surrogates(
-                    data, response.weight, limits.surrogatestyle, work, node, column, left, right
+                find_surrogates(data, limits.surrogatestyle, work, start, column, left, right)
+                node["surrogates"] = keep_best(
+                    work.found, work.found_sides, data.levels, limits.surrogates, splits, sides, first
                 )
-                node["surrogates"] = _keep_best(
-                    work.found,
-                    work.found_sides,
-                    data.levels,
-                    limits.surrogates,
-                    tree.splits,
-                    tree.sides,
-                    split_count,
+            split_count = first + node["surrogates"]
+            if limits.usesurrogate:
+                otherwise = node["majority"] * (limits.usesurrogate == 2)
+                _place_missing(
+                    splits[first:split_count], sides, data.x, ordered[known:], otherwise, work.side
                 )
-                split_count += node["surrogates"]
-            missing = ordered[len(_known(lists, data.x, column, node)) :]
-            _place_missing(tree, node, data.x, missing, limits.usesurrogate, work.side)
-            left_size = 0
-            for column in range(len(lists)):
-                left_size, node["right_size"] = _divide(
-                    lists[column, start : start + size], work.side, work.spare
-                )
-            parent, number, size, hope = at, 2 * number, left_size, hope - alpha
+            size, node["right_size"] = _divide(lists, start, size, work.side, work.spare)
+            parent, number, hope = at, 2 * number, hope - alpha
             continue
         node["complexity"], node["branch_risk"], node["branch_splits"] = alpha, node["risk"], 0
-        # Climb past the branches that this leaf completes, to the first that lacks its right child.
-        parent = node["parent"]
-        while parent >= 0 and nodes[parent]["right"]:
-            node = nodes[parent]
-            _settle(node, nodes[parent + 1], nodes[node["right"]])
-            if node["complexity"] <= alpha:
-                node["right"] = node["primaries"] = node["surrogates"] = node["branch_splits"] = 0
-                node["branch_risk"], node_count, split_count = node["risk"], parent + 1, node["first_split"]
-            parent = node["parent"]
+        parent, node_count, split_count = _climb(nodes, parent, alpha, node_count, split_count)
         if parent < 0:
             return node_count, split_count
         node, sibling = nodes[parent], nodes[parent + 1]

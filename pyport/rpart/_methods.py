@@ -82,15 +82,14 @@ def _named(parms: Any, names: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _numbered(value: Any, options: tuple[str, ...], argument: str) -> int:
-    """The position of an option, from 1. A position is accepted too, so that a fit's `parms` can be reused."""
+    """The position of an option, from 1. A position is accepted too, as a fit's `parms` has one."""
     return int(value) if value in (1, 2) else options.index(choice(value, options, argument)) + 1
 
 
 def _numeric_response(method: int, y: Floats, time: Floats, weight: Floats) -> Response:
-    amount, channel = y * weight, np.zeros(len(y), np.uint32)
-    moments = np.column_stack([time * weight, amount])
+    cases = np.column_stack([time * weight, y * weight, y, weight])
     return Response(
-        method, y, time, weight, moments, amount, channel, _NONE, _NONE, np.empty((0, 0)), 0.0, False
+        method, cases, cases[:, :2].copy(), weight, time, _NONE, _NONE, np.empty((0, 0)), 0.0, False
     )
 
 
@@ -167,20 +166,10 @@ def _classes(model: Model, weight: Floats, parms: Mapping[str, Any]) -> Target:
     relative = prior / np.where(present, share, 1)
     split_prior = at_stake.cumsum(axis=1)[:, -1] / np.where(present, at_stake.cumsum()[-1] * share, 1)
     mass = split_prior[channel] * weight
-    moments = np.column_stack([mass, mass * (channel == 0)])
+    cases = np.column_stack([mass, weight, channel, weight])
+    moments = np.column_stack([mass, channel if count > 2 else mass * (channel == 0)])
     response = Response(
-        GINI + split - 1,
-        factor.values.copy(),
-        _NONE,
-        weight,
-        moments,
-        weight,
-        channel,
-        relative,
-        split_prior,
-        loss,
-        0.0,
-        False,
+        GINI + split - 1, cases, moments, weight, _NONE, relative, split_prior, loss, 0.0, False
     )
     scale = prior / np.where(present, counts, 1)
     return Target("class", response, {"prior": prior, "loss": loss, "split": split}, levels, scale)

@@ -92,7 +92,8 @@ def _response(table: Table, term: Term) -> list[Variable]:
         return [table.evaluate(term)]
     if len(term.parts) != 2:
         raise ValueError(
-            f"formula has the response {term.source!r}, which is not supported. Use {term.value}(time, events)."
+            f"formula has the response {term.source!r}, which is not supported. "
+            f"Use {term.value}(time, events)."
         )
     return [Variable(table.numbers(part)) for part in term.parts]
 
@@ -130,7 +131,8 @@ def _subset(table: Table, subset: Any) -> Integers:
     positions = column.to_numpy(float) if column.dtype.kind in "fiu" else np.array([np.nan])
     if (positions == 0).any():
         raise ValueError(
-            "subset contains 0, but positions count from 1, as in R. Add 1, or give True or False for each row."
+            "subset contains 0, but positions count from 1, as in R. "
+            "Add 1, or give True or False for each row."
         )
     whole = (positions % 1 == 0) & (np.abs(positions) <= size)
     if not whole.all() or len(set(np.sign(positions).tolist())) != 1:

@@ -49,6 +49,15 @@ def box_colours(fit: Rpart, palette: Any, argument: str) -> tuple[Floats, dict[s
     return _tinted(blended, np.abs(2 * level - 1) if len(hues) == 2 else np.ones(len(level))), {}
 
 
+def shadow_colour(colour: Any) -> Any:
+    """The colour of the boxes' shadows, or None for R's 0."""
+    if colour is None or (isinstance(colour, int) and colour == 0):
+        return None
+    if not is_color_like(colour):
+        raise ValueError(f"shadow_col must be 0 or a colour such as 'gray', not {colour!r}.")
+    return colour
+
+
 def _read(palette: Any, classes: int, argument: str) -> tuple[Floats, bool]:
     """The palette's colours, and whether they are named hues, which are tinted, or the user's own."""
     names = [palette] if isinstance(palette, str) or not np.iterable(palette) else list(palette)

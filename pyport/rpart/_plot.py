@@ -89,12 +89,13 @@ def rpart_plot(
     ['died\\n0.38\\n100%', 'died\\n0.19\\n64%']
     """
     from pyport.rpart._drawing import Look, Scene, draw_tree
-    from pyport.rpart._palettes import box_colours
+    from pyport.rpart._palettes import box_colours, shadow_colour
 
     nodes, style = checked_tree(x, "x")._tree.nodes, whole_number(type, "type", 0, 5)
     if (leaves := np.count_nonzero(nodes["right"] == 0)) > MOST_DRAWN_LEAVES:
         raise ValueError(
-            f"x has {leaves:,} leaves, and at most {MOST_DRAWN_LEAVES} can be drawn. Use prune() or leaf_rules()."
+            f"x has {leaves:,} leaves, and at most {MOST_DRAWN_LEAVES} can be drawn. "
+            "Use prune() or leaf_rules()."
         )
     if flag(snip, "snip"):
         raise ValueError("snip=True, which prunes with the mouse, is not supported. Use snip_rpart().")
@@ -111,7 +112,7 @@ def rpart_plot(
         fallen_leaves=flag(fallen_leaves, "fallen_leaves"),
         numbered=flag(nn, "nn"),
         yes_no=style <= 2,
-        shadow=shadow_col,
+        shadow=shadow_colour(shadow_col),
         line_style=_LINE_STYLES[whole_number(branch_lty, "branch_lty", 1, 4) - 1],
         zoom=number(1 if cex is None else cex, "cex", 0.1, 4) * number(tweak, "tweak", 0.1, 4),
     )

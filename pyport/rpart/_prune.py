@@ -57,7 +57,7 @@ def prune_rpart(tree: Rpart, cp: float) -> Rpart:
 def prune_1se(tree: Rpart, se: float = 1) -> Rpart:
     """The smallest tree whose cross-validated error is within `se` standard errors of the lowest.
 
-    That is the leftmost point on or under the line in `plotcp`. ``se=0`` gives the tree with the lowest error.
+    That is the leftmost point on or under the line in `plotcp`. ``se=0`` gives the lowest error.
 
     Examples
     --------

@@ -14,6 +14,7 @@ Records: TypeAlias = NDArray[Any]
 
 LEFT, STAY, RIGHT = -1, 0, 1
 ANOVA, POISSON, GINI, INFORMATION = range(4)
+CASE_MASS, CASE_AMOUNT, CASE_OUTCOME, CASE_WEIGHT = range(4)
 
 #: Nodes are stored depth first, so a left child follows its parent.
 NODE = np.dtype(
@@ -73,28 +74,28 @@ class Predictors(NamedTuple):
 
 
 class Response(NamedTuple):
-    """Every method scores a group of rows from sums: each row adds its `mass` to a total, and its
-    `amount` to the sum of its `channel`.
+    """Every method scores a group of rows from the sums of their masses and of their amounts.
 
-    ======= ======================= =============== =======
-    method  mass                    amount          channel
-    ======= ======================= =============== =======
-    anova   weight                  weight × y      0
-    poisson weight × time           weight × events 0
-    class   weight × `split_prior`  weight          class
-    ======= ======================= =============== =======
+    `cases` has these columns, side by side because rows are fetched in a scattered order:
 
-    `moments` holds the mass beside the one number that describes a row, unless there are three classes
-    or more. `prior` is relative to the classes' shares of the data, and `loss` is [true, predicted].
+    ======= ======================= =============== ================= ======
+    method  mass                    amount          outcome           weight
+    ======= ======================= =============== ================= ======
+    anova   weight                  weight × y      y                 weight
+    poisson weight × time           weight × events events            weight
+    class   weight × `split_prior`  weight          the class, from 0 weight
+    ======= ======================= =============== ================= ======
+
+    `moments` is a narrower table for the ceilings: the mass, and then the amount, or with two classes the
+    mass of the first, or with more the class. `prior` is relative to the classes' shares of the data, and
+    `loss` is [true, predicted].
     """
 
     method: int
-    y: Floats
-    time: Floats
-    weight: Floats
+    cases: Floats
     moments: Floats
-    amount: Floats
-    channel: Rows
+    weight: Floats
+    time: Floats
     prior: Floats
     split_prior: Floats
     loss: Floats
@@ -127,11 +128,17 @@ class Workspace(NamedTuple):
     lists: Rows
     spare: Rows
     side: Sides
+    #: A row's weight, with the sign of its side.
+    pull: Floats
     reached: Rows
+    #: The rows of the present search, in its order.
+    gathered: Floats
     #: The best split on each predictor in the present node.
     found: Records
     found_sides: Sides
     bounds: Floats
+    #: How many of its rows have a value for each predictor.
+    known: Integers
     #: Rows of sums for the left side, the right side and then each level: count, mass, channels.
     sums: Floats
     keys: Floats

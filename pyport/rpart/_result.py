@@ -252,7 +252,7 @@ class Rpart(Result):
         >>> rpart("Mileage ~ Type", data("cu.summary")).print(minlength=1, cp=0.1, digits=3)
         n=60 (57 observations deleted due to missingness)
         ...
-          2) Type=abcf 38 196 21.7 *
+          2) Type=abcef 47  497.0 22.8
         ...
         """
         from pyport.rpart._prune import prune

@@ -6,6 +6,7 @@ from typing import Any
 from pyport._core.kernel import inline_kernel, kernel
 from pyport.rpart._records import (
     ANOVA,
+    CASE_OUTCOME,
     LEFT,
     POISSON,
     STAY,
@@ -69,13 +70,13 @@ def add_errors(
     """
     for place in range(len(rows)):
         row, at, line = rows[place], ends[place], len(steps)
-        y, weight, later, later_infinite = response.y[row], response.weight[row], 0.0, 0.0
+        y, weight, later, later_infinite = response.cases[row, CASE_OUTCOME], response.weight[row], 0.0, 0.0
         while line > 0:
             guess = values[at, 0]
             if response.method == ANOVA:
                 error = (y - guess) * (y - guess)
             elif response.method != POISSON:
-                truth = response.channel[row]
+                truth = int(y)
                 error = response.prior[truth] * response.loss[truth, int(guess) - 1]
             elif response.root_error:
                 error = (math.sqrt(y) - math.sqrt(guess * response.time[row])) ** 2

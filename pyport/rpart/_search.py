@@ -3,84 +3,100 @@
 from typing import Any
 
 from pyport._core.kernel import inline_kernel, kernel
-from pyport.rpart._criteria import CHANNELS, COUNT, MASS, cut_between, split_score, unsplit_score
-from pyport.rpart._records import ANOVA, LEFT, POISSON, RIGHT, STAY, Floats, Integers, Response, Rows, Sides
+from pyport.rpart._criteria import CHANNELS, COUNT, MASS, cut_between, split_score
+from pyport.rpart._records import (
+    ANOVA,
+    CASE_AMOUNT,
+    CASE_MASS,
+    CASE_OUTCOME,
+    CASE_WEIGHT,
+    GINI,
+    LEFT,
+    POISSON,
+    RIGHT,
+    STAY,
+    Floats,
+    Integers,
+    Rows,
+    Sides,
+)
 
 # The row of sums that belongs to level code 1; those before it are the two sides.
 FIRST_LEVEL = 2
+# The columns of the gathered rows.
+_X, _MASS, _AMOUNT, _OUTCOME = range(4)
+
+
+@inline_kernel
+def _channel(method: int, outcome: float) -> int:
+    return CHANNELS + int(outcome) if method >= GINI else CHANNELS
 
 
 @kernel
-def start_search(response: Response, rows: Rows, sums: Floats) -> tuple[float, float]:
-    """Put all rows on the second side. Returns the score to beat, and the mean that anova centres on."""
+def gather(method: int, cases: Floats, x: Floats, rows: Rows, gathered: Floats, sums: Floats) -> int:
+    """Copy the `rows` that have weight, put them all on the second side of `sums`, and count them."""
+    count, mass = 0, 0.0
+    # A short loop of its own lets the processor fetch many scattered rows at once.
+    for row in rows:
+        gathered[count, _X], gathered[count, _MASS] = x[row], cases[row, CASE_MASS]
+        gathered[count, _AMOUNT], gathered[count, _OUTCOME] = (
+            cases[row, CASE_AMOUNT],
+            cases[row, CASE_OUTCOME],
+        )
+        if cases[row, CASE_WEIGHT] > 0:
+            count += 1
     for place in range(sums.shape[1]):
         sums[0, place] = sums[1, place] = 0.0
-    count, mass = 0, 0.0
-    for row in rows:
-        count += response.weight[row] > 0
-        mass += response.moments[row, 0]
-        sums[1, CHANNELS + response.channel[row]] += response.amount[row]
+    for place in range(count):
+        mass += gathered[place, _MASS]
+        sums[1, _channel(method, gathered[place, _OUTCOME])] += gathered[place, _AMOUNT]
     sums[1, COUNT], sums[1, MASS] = count, mass
-    mean = sums[1, CHANNELS] / mass
-    if response.method == ANOVA:
-        sums[1, CHANNELS] = 0.0
-    return unsplit_score(response.method, sums, response.split_prior), mean
+    if method == ANOVA:
+        mean, sums[1, CHANNELS] = sums[1, CHANNELS] / mass, 0.0
+        for place in range(count):
+            gathered[place, _AMOUNT] = (gathered[place, _OUTCOME] - mean) * gathered[place, _MASS]
+    return count
 
 
 @kernel
 def best_cut(
-    response: Response,
-    x: Floats,
-    rows: Rows,
-    minbucket: int,
-    best: float,
-    mean: float,
-    sums: Floats,
-    split: Any,
+    method: int, split_prior: Floats, gathered: Floats, minbucket: int, best: float, sums: Floats, split: Any
 ) -> float:
-    """Write the first of the best cuts into `split`, and return its score. `rows` are sorted by `x`."""
-    method, weight, y, amounts = response.method, response.weight, response.y, response.amount
-    moments, channels, split_prior = response.moments, response.channel, response.split_prior
-    moved, most, previous = 0, sums[1, COUNT] - minbucket, 0.0
-    for row in rows:
-        if weight[row] == 0:
-            continue
-        if moved >= minbucket and x[row] != previous:
+    """Write the first of the best cuts that beat `best` into `split`, and return its score."""
+    for place in range(len(gathered) - minbucket):
+        channel = _channel(method, gathered[place, _OUTCOME])
+        sums[0, MASS] += gathered[place, _MASS]
+        sums[1, MASS] -= gathered[place, _MASS]
+        sums[0, channel] += gathered[place, _AMOUNT]
+        sums[1, channel] -= gathered[place, _AMOUNT]
+        low, high = gathered[place, _X], gathered[place + 1, _X]
+        if place + 1 >= minbucket and low != high:
             score, rises = split_score(method, sums, split_prior)
             if score > best:
                 best = score
-                split["cut"], split["below"] = cut_between(previous, x[row]), LEFT if rises else RIGHT
-        if moved >= most:
-            break
-        amount = (y[row] - mean) * weight[row] if method == ANOVA else amounts[row]
-        sums[0, MASS] += moments[row, 0]
-        sums[1, MASS] -= moments[row, 0]
-        sums[0, CHANNELS + channels[row]] += amount
-        sums[1, CHANNELS + channels[row]] -= amount
-        moved, previous = moved + 1, x[row]
+                split["cut"], split["below"] = cut_between(low, high), LEFT if rises else RIGHT
     return best
 
 
 @kernel
-def sum_levels(response: Response, x: Floats, rows: Rows, levels: int, mean: float, sums: Floats) -> None:
+def sum_levels(method: int, gathered: Floats, levels: int, sums: Floats) -> None:
     for level in range(levels):
         for place in range(sums.shape[1]):
             sums[FIRST_LEVEL + level, place] = 0.0
-    for row in rows:
-        weight, level = response.weight[row], FIRST_LEVEL + int(x[row]) - 1
-        amount = (response.y[row] - mean) * weight if response.method == ANOVA else response.amount[row]
-        sums[level, COUNT] += weight > 0
-        sums[level, MASS] += response.moments[row, 0]
-        sums[level, CHANNELS + response.channel[row]] += amount
+    for place in range(len(gathered)):
+        level = FIRST_LEVEL + int(gathered[place, _X]) - 1
+        sums[level, COUNT] += 1
+        sums[level, MASS] += gathered[place, _MASS]
+        sums[level, _channel(method, gathered[place, _OUTCOME])] += gathered[place, _AMOUNT]
 
 
 @inline_kernel
-def _sort_levels(ranked: Integers, count: int, keys: Floats) -> None:
+def _sort_levels(ranked: Integers, keys: Floats) -> None:
     """Shell sort by key, and by level among equal keys."""
-    gap = count
+    gap = len(ranked)
     while gap > 1:
         gap = gap // 3 + 1
-        for end in range(gap, count):
+        for end in range(gap, len(ranked)):
             level, place = ranked[end], end
             while place >= gap:
                 other = ranked[place - gap]
@@ -93,14 +109,13 @@ def _sort_levels(ranked: Integers, count: int, keys: Floats) -> None:
 
 @kernel
 def best_grouping(
-    response: Response,
+    method: int,
+    split_prior: Floats,
     levels: int,
     minbucket: int,
     best: float,
     sums: Floats,
-    keys: Floats,
-    ranked: Integers,
-    trial: Sides,
+    scratch: tuple[Floats, Integers, Sides],
     sides: Sides,
     stop: Sides,
 ) -> float:
@@ -109,7 +124,8 @@ def best_grouping(
     The best grouping is a cut in the order of the levels' means, except with three classes or more.
     There a Gray code visits every grouping, moving one level at a time.
     """
-    method, split_prior, present = response.method, response.split_prior, 0
+    keys, ranked, trial = scratch
+    present = 0
     for level in range(levels):
         sides[level] = trial[level] = STAY
         if sums[FIRST_LEVEL + level, COUNT] > 0:
@@ -122,7 +138,7 @@ def best_grouping(
         steps = 1 << (present - (trial[levels - 1] != STAY))
     else:
         steps = present
-        _sort_levels(ranked, present, keys)
+        _sort_levels(ranked[:present], keys)
     best_step, best_side = 0, LEFT
     for step in range(1, steps):
         place = step - 1
