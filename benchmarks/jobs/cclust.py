@@ -23,8 +23,9 @@ from pyport.cclust import (
 ROWS, READS = (100, 100_000, 1_000_000), (300, 30_000, 300_000)
 LOAD = "loadNamespace('CClust')"
 R_PLOT = """previous <- options(adegenet.testcon = textConnection(c("8", "4")))
-            png(tempfile()); CClust::plot_cluster(fit, isGene = is.null(fit$best_seed_idx)); dev.off()
-            options(previous)"""
+            png(file.path(tempdir(), "cclust.png"))
+            CClust::plot_cluster(fit, isGene = is.null(fit$best_seed_idx))
+            dev.off(); options(previous)"""
 
 
 @cache

@@ -14,11 +14,12 @@ Case = partial(case.Case, needs="CClust")
 Fault = partial(case.Fault, needs="CClust")
 
 CRASH = "crashed R"
-WRITE_TABLE = "path <- tempfile(); write(t(x), path, ncol(x)); "
+# tempfile() runs out of names, because it draws them from the rand() that CClust keeps reseeding.
+WRITE_TABLE = 'path <- file.path(tempdir(), "cclust"); write(t(x), path, ncol(x)); '
 
 
 def write_text(suffix):
-    return f'path <- tempfile(fileext = "{suffix}"); cat(text, file = path); '
+    return f'path <- file.path(tempdir(), "cclust{suffix}"); cat(text, file = path); '
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def simulator_case(name, seed, **arguments):
     # With no starts, CClust's kmodes does nothing but call srand, which R has no other way to do.
     return Case(
         f"CClust/simulator/{name}",
-        r="""path <- tempfile(); writeLines("0", path); loadNamespace("CClust")
+        r="""path <- file.path(tempdir(), "cclust"); writeLines("0", path); loadNamespace("CClust")
              .Call("r_kmodes", 1L, path, 0L, 0L, 0L, seed, 0L, PACKAGE = "CClust")
              set.seed(seed); do.call(CClust::simulator, a)""",
         python=lambda a, seed: simulator(**a, seed=seed),

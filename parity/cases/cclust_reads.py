@@ -29,7 +29,7 @@ WITHOUT_QUALITIES = (
     + """
     code <- 'a <- commandArgs(TRUE); dyn.load(a[1]); n <- as.integer(a[-(1:2)])
              .Call("r_khaplotype", n[1], a[2], n[2], n[3], n[4], n[5], 0L)'
-    script <- tempfile(); writeLines(code, script)
+    script <- paste0(path, ".R"); writeLines(code, script)
     library <- system.file("libs", paste0("CClust", .Platform$dynlib.ext), package = "CClust")
     algorithms <- paste0("FASTQ_", c("LLOYDS", "LLOYDS_EFFICIENT", "HW_EFFICIENT", "MACQUEEN", "HW"))
     numbers <- c(a$K, a$n_init, match(a$algorithm, algorithms) - 1, a$seed, a$shuffle)

@@ -63,8 +63,11 @@ class Clustering(Result):
         """The data, with the categories of each column numbered from 0."""
         raise NotImplementedError
 
+    def _occupied_modes(self) -> NDArray[np.integer]:
+        """Lloyd's algorithm can empty a cluster, whose mode then means nothing."""
+        return self._modes[self.best_cluster_size > 0]
 
-def cluster_numbers(labels: NDArray[np.integer], index: pd.Index | None) -> Any:
-    """Predicted clusters: a Series for rows that have labels, and otherwise an array."""
-    labels = labels.astype(np.int64)
-    return labels if index is None else pd.Series(labels, index, name="cluster")
+    def _predicted(self, nearest: NDArray[np.integer], index: pd.Index | None) -> Any:
+        """The clusters of the `nearest` occupied modes: a Series for rows that have labels, else an array."""
+        clusters = np.flatnonzero(self.best_cluster_size)[nearest]
+        return clusters if index is None else pd.Series(clusters, index, name="cluster")

@@ -14,7 +14,7 @@ from pyport._core.tables import TableLike
 from pyport.cclust._categories import Categories, categories_of
 from pyport.cclust._evidence import MOST_CATEGORIES, base_codes, evidence_of_codes, evidence_of_reads
 from pyport.cclust._files import FilePath, is_path, writing
-from pyport.cclust._fit import Clustering, cluster_numbers
+from pyport.cclust._fit import Clustering
 from pyport.cclust._haplotype_search import ALGORITHMS, problem_for, scores_under, solve
 from pyport.cclust._kmodes import nearest_modes
 from pyport.cclust._rand import Generator
@@ -118,8 +118,9 @@ class KHaplotype(Clustering):
         >>> bool((fit.predict(reads) == fit.best_cluster_id).all())
         True
         """
+        modes = self._occupied_modes()
         if not isinstance(self._source, Reads):
-            return nearest_modes(self._source, self._modes, newdata)
+            return self._predicted(*nearest_modes(self._source, modes, newdata))
         reads = source_of(newdata, self._with_qualities, "newdata") if is_path(newdata) else newdata
         if not isinstance(reads, Reads):
             raise TypeError("newdata must be reads: a FASTQ file, or what read_fastq gives.")
@@ -129,10 +130,8 @@ class KHaplotype(Clustering):
             raise ValueError(
                 f"newdata has reads of {reads.dim[1]} bases, and the haplotypes {length}. Trim them alike."
             )
-        scores = scores_under(
-            evidence_of_reads(reads, self._with_qualities), evidence_of_codes(self._modes).bases
-        )
-        return cluster_numbers(scores.argmax(axis=0), reads._index())
+        scores = scores_under(evidence_of_reads(reads, self._with_qualities), evidence_of_codes(modes).bases)
+        return self._predicted(scores.argmax(axis=0), reads._index())
 
     def _index(self) -> pd.Index | None:
         return self._source._index() if isinstance(self._source, Reads) else self._source.index

@@ -13,7 +13,7 @@ from pyport._core.result import result
 from pyport._core.tables import TableLike
 from pyport.cclust._categories import Categories, Cells, categories_of
 from pyport.cclust._files import FilePath
-from pyport.cclust._fit import Clustering, cluster_numbers
+from pyport.cclust._fit import Clustering
 from pyport.cclust._mode_hartigan import first_transfers, mend_modes, transfer
 from pyport.cclust._mode_kernels import (
     LANES,
@@ -87,7 +87,7 @@ class KModes(Clustering):
         >>> fit.predict([["b", "z"], ["a", "x"]]) == fit.best_cluster_id[[2, 0]]
         array([ True,  True])
         """
-        return nearest_modes(self._table, self._modes, newdata)
+        return self._predicted(*nearest_modes(self._table, self._occupied_modes(), newdata))
 
     def _index(self) -> pd.Index | None:
         return self._table.index
@@ -214,12 +214,14 @@ def _solve(problem: _Problem, start: Start) -> Solution | None:
     return Solution(loss, labels, modes, mismatches(sizes, counts, modes), start)
 
 
-def nearest_modes(table: Categories, modes: NDArray[np.integer], newdata: FilePath | TableLike) -> Any:
-    """The nearest of `modes`, which are in the codes of `table`, for each row of `newdata`."""
+def nearest_modes(
+    table: Categories, modes: NDArray[np.integer], newdata: FilePath | TableLike
+) -> tuple[Integers, pd.Index | None]:
+    """The nearest of `modes`, which are in the codes of `table`, for each row of `newdata`, and its index."""
     codes, index = table.recode(newdata, "newdata")
     unknown = int(table.bounds[-1])
     codes = np.where(codes < 0, unknown, codes + table.bounds[:-1].astype(np.int32))
     rows = np.ascontiguousarray(codes, table.columns.dtype)
     clusters = seeded_clusters(modes + table.bounds[:-1], len(rows), unknown + 1)
     _assigned(rows, clusters)
-    return cluster_numbers(clusters.labels, index)
+    return clusters.labels, index

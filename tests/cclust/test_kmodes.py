@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -136,6 +137,13 @@ def test_predict_finds_the_nearest_mode_by_column_name():
         fit.predict(WORDS.drop(columns="a"))
     with pytest.raises(ValueError, match="has 2 column"):
         fit.predict(CODES[:, :2])
+
+
+def test_predict_avoids_an_empty_cluster():
+    fit = kmodes(4, CODES)
+    emptied = replace(fit, best_cluster_size=fit.best_cluster_size * [0, 1, 1, 1])
+    distances = (CODES[:, None] != fit.best_modes[1:]).sum(axis=2)
+    assert emptied.predict(CODES).tolist() == (1 + distances.argmin(axis=1)).tolist()
 
 
 @pytest.mark.parametrize("dtype", [float, str])
