@@ -17,11 +17,11 @@ METHOD = """# Performance
 
 `make benchmark` wrote this page in one run, on {machine}.
 
-Each call goes through the public interface, with warm kernels and all cores, and its best time by the clock counts.
-A ratio is R's or the fastest Python peer's time divided by pyport's; R is left out where it would take too long.
-Fields that are computed on first use are not timed unless the job reads them. Memory is the peak beyond the inputs.
-Growth is the exponent of time in size, since the row above. Threads is the gain over `n_jobs=1`, for calls of
-0.1 to 5 s. **Bold** marks a ratio under its target, or under 1.
+Each call goes through the public interface, with warm kernels and all cores, and its best time by the clock
+counts. A ratio is R's or the fastest Python peer's time divided by pyport's; R is left out where it would
+take too long. Fields that are computed on first use are not timed unless the job reads them. Memory is the
+peak beyond the inputs. Growth is the exponent of time in size, since the row above. Threads is the gain
+over `n_jobs=1`, for calls of 0.1 to 5 s. **Bold** marks a ratio under its target, or under 1.
 
 ![Ratios to R](performance.png)
 """
@@ -52,7 +52,8 @@ def _machine() -> str:
     r_version = to_python(shared_session().run("as.character(getRversion())").unwrap())
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pandas", "numba"))
     processor = described.strip("\t :") or platform.machine()
-    return f"{os.cpu_count()} cores ({processor}), with R {r_version}, Python {platform.python_version()}, {libraries}"
+    languages = f"R {r_version}, Python {platform.python_version()}"
+    return f"{os.cpu_count()} cores ({processor}), with {languages}, {libraries}"
 
 
 def _ratio(theirs: float | None, ours: float, target: float | None) -> str:

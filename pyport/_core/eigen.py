@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 
 Floats = NDArray[np.float64]
 
@@ -58,7 +58,7 @@ def _tridiagonalise(matrix: Floats, beside: Floats, basis: Floats) -> None:
                 basis[i, j] -= scale * total * mirror[i]
 
 
-@kernel
+@inner_kernel
 def _diagonalise(diagonal: Floats, beside: Floats, basis: Floats) -> None:
     """Implicit QR steps with Wilkinson's shift, until nothing is left beside the diagonal."""
     size, negligible = len(diagonal), 0.0

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport.base._stream import POSITION, ROUNDING, WORDS, Stream, next_uniform, tempered, twist
 
 Positions = NDArray[np.int64]
@@ -65,7 +65,7 @@ def shuffle_into(stream: Stream, pool: NDArray[Any], out: NDArray[Any]) -> None:
             pool[slot] = pool[np.uint64(left - 1 - i)]
 
 
-@kernel
+@inner_kernel
 def _sort_descending(keys: Floats, items: Positions) -> None:
     """Heapsort, because R's order among equal probabilities is the one that it leaves."""
     size = keys.size

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyport._core.arguments import choice, whole_number
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel
 from pyport._core.public import public
 
 Stream: TypeAlias = NDArray[np.uint32]
@@ -80,7 +80,7 @@ def _mixed(upper: int, lower: int, far: int) -> int:
     return far ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
 
 
-@kernel
+@inner_kernel
 def twist(stream: Stream) -> None:
     """Make the next 624 words."""
     for i in range(227):
@@ -99,7 +99,7 @@ def tempered(word: int) -> int:
     return word ^ (word >> 18)
 
 
-@inline_kernel
+@inner_kernel
 def next_bits(stream: Stream) -> int:
     """32 random bits."""
     position = int(stream[POSITION])

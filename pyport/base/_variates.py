@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pyport._core.arguments import whole_number
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport._core.public import public
 from pyport.base._stream import Stream, next_uniform, stream_for
 
@@ -77,7 +77,7 @@ def recycled(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.floa
     return (values if values.size == 1 else np.resize(values, count)).astype(float)
 
 
-@inline_kernel
+@inner_kernel
 def parameter_at(values: NDArray[np.float64], draw: int) -> float:
     return values[draw if values.size > 1 else 0]
 
@@ -102,7 +102,7 @@ def normal_quantile(p: float) -> float:
     return math.copysign(_polynomial(fit, 0, x) / _polynomial(fit, 1, x), offset)
 
 
-@inline_kernel
+@inner_kernel
 def next_normal(stream: Stream) -> float:
     """R's ``norm_rand``: inversion of two uniforms, since one has too few bits for the tails."""
     coarse = math.floor(134217728 * next_uniform(stream))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyport._core.eigen import symmetric_eigen
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport.base._sample_kernels import shuffle_into
 from pyport.base._stream import Stream
 from pyport.mccca._patterns import Floats, Integers
@@ -96,7 +96,7 @@ def _solve(
     return Solution(losses[step - 1], step, frozen, labels, axes, centres, earlier)
 
 
-@kernel
+@inner_kernel
 def _move(problem: Problem, labels: Integers, proposed: Integers, table: Floats, afresh: bool) -> None:
     if afresh:
         table.fill(0.0)
@@ -110,7 +110,7 @@ def _move(problem: Problem, labels: Integers, proposed: Integers, table: Floats,
             labels[pattern] = proposed[pattern]
 
 
-@kernel
+@inner_kernel
 def _profile(problem: Problem, table: Floats, sizes: Floats, profiles: Floats) -> None:
     """Each cluster's standardised departure from the overall shares, weighted by the root of its size."""
     profiles.fill(0.0)
@@ -159,7 +159,7 @@ def _leading_axes(profiles: Floats, axes: Floats) -> None:
         values[top] = 0.0
 
 
-@kernel
+@inner_kernel
 def _project(problem: Problem, profiles: Floats, sizes: Floats, axes: Floats, centres: Floats) -> float:
     """Fill `centres`, and return the loss: minus their weighted variance per variable."""
     explained = 0.0
@@ -173,7 +173,7 @@ def _project(problem: Problem, profiles: Floats, sizes: Floats, axes: Floats, ce
     return -explained / problem.variables
 
 
-@kernel
+@inner_kernel
 def _score_levels(problem: Problem, axes: Floats, scores: Floats) -> None:
     """What each level adds to a pattern's position."""
     scores.fill(0.0)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport.mccca._patterns import Floats, Integers
 from pyport.mccca._problem import Problem
 from pyport.stats._kmeans_centres import Labels, in_blocks
@@ -16,7 +16,7 @@ _CHUNK = 512
 _KMEANS_ITERATIONS: Any = np.int64(10)  # A plain 10 would compile k-means once more.
 
 
-@kernel
+@inner_kernel
 def _locate(problem: Problem, scores: Floats, first: int, count: int, positions: Floats) -> None:
     """The positions (axes × patterns) of `count` patterns."""
     for axis in range(len(scores)):

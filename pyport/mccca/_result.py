@@ -66,10 +66,7 @@ class MCCCAFit(Result):
 
     @cached_property
     def Fn(self) -> pd.DataFrame:
-        patterns = self._data._patterns
-        return self._coordinates(
-            self._positions(patterns.answers)[patterns.in_user_order()], self._data._index
-        )
+        return self._coordinates(self._row_positions, self._data._index)
 
     @cached_property
     def Gg(self) -> pd.DataFrame:
@@ -81,7 +78,7 @@ class MCCCAFit(Result):
 
     @cached_property
     def Fng(self) -> pd.DataFrame:
-        return self.Fn * self._gamma
+        return self._coordinates(self._row_positions * self._gamma, self._data._index)
 
     @cached_property
     def csize(self) -> pd.DataFrame:
@@ -197,7 +194,7 @@ class MCCCAFit(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each respondent: class, cluster and place on the map (`Fng`)."""
-        return self._respondents(self._data._index, self._row_clusters, self.Fng.to_numpy())
+        return self._respondents(self._data._index, self._row_clusters, self._row_positions * self._gamma)
 
     @public("mccca::plot.mccca")
     def plot(
@@ -271,6 +268,11 @@ class MCCCAFit(Result):
         return self._labels[self._data._patterns.in_user_order()]
 
     @property
+    def _row_positions(self) -> Floats:
+        patterns = self._data._patterns
+        return self._positions(patterns.answers)[patterns.in_user_order()]
+
+    @property
     def _category_points(self) -> Floats:
         totals = self._data._patterns.totals
         return self._axes * np.sqrt(totals.sum() / totals)[:, None]
@@ -300,11 +302,12 @@ class MCCCAFit(Result):
         return pd.DataFrame(values, names, [f"dim{axis + 1}" for axis in range(values.shape[1])])
 
     def _respondents(self, index: pd.Index, clusters: Integers, positions: Floats) -> pd.DataFrame:
-        table = self._coordinates(positions.copy(), index)
-        table.insert(0, "class", pd.Categorical.from_codes(self._homes[clusters], self._data._class_labels))
-        table.insert(1, "cluster", pd.Categorical.from_codes(clusters, self._cluster_names))
-        table.insert(2, "cluster_index", clusters + 1)
-        return table
+        columns = {
+            "class": pd.Categorical.from_codes(self._homes[clusters], self._data._class_labels),
+            "cluster": pd.Categorical.from_codes(clusters, self._cluster_names),
+            "cluster_index": clusters + 1,
+        }
+        return pd.DataFrame(columns | {f"dim{axis}": x for axis, x in enumerate(positions.T, 1)}, index)
 
     def _split_by_class(self, values: pd.Series) -> dict[str, pd.Series]:
         pairs = zip(self._data._class_labels, self._data.obs_index_n_list.values(), strict=True)
