@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyport._core.printing import as_character
 from pyport._core.public import did_you_mean
 from pyport._core.tables import TableLike, as_frame, is_labelled
-from pyport.base._factor import encode
+from pyport.base._factor import Coded, encode
 from pyport.cclust._datafile import read_integers
 from pyport.cclust._files import is_path
 
@@ -28,7 +28,7 @@ class Categories:
     columns: Cells
     bounds: NDArray[np.int64]
     levels: list[list[Any]]
-    dtypes: list[Any]
+    labels: list[Any]
     names: pd.Index | None
     index: pd.Index | None
 
@@ -52,7 +52,7 @@ class Categories:
 
     def labelled(self, codes: NDArray[np.integer], index: pd.Index | None) -> Any:
         """Rows of codes in the user's labels: a DataFrame if the table was one, and otherwise an array."""
-        values = list(map(_looked_up, self.levels, self.dtypes, codes.T))
+        values = [labels.take(column) for labels, column in zip(self.labels, codes.T, strict=True)]
         if self.names is None:
             return np.array(values).T
         frame = pd.DataFrame(dict(enumerate(values)), index, copy=False)
@@ -88,10 +88,19 @@ class Categories:
         return frame[list(names)]
 
 
-def _looked_up(levels: list[Any], dtype: Any, codes: NDArray[np.integer]) -> Any:
+def _labels_of(column: Any, coded: Coded, dtype: Any) -> Any:
+    """A column's levels, as an array of its own type."""
     if isinstance(dtype, np.dtype) and dtype.kind in "fiubU":
-        return np.array(levels, dtype).take(codes)
-    return pd.array(levels, dtype).take(codes)
+        return np.array(coded.levels, dtype)
+    examples = np.empty(len(coded.levels), np.intp)
+    examples[coded.codes] = np.arange(len(column))
+    if isinstance(column, pd.Series):
+        return (
+            column.iloc[examples].infer_objects().array
+            if dtype == np.object_
+            else column.array.take(examples)
+        )
+    return column[examples]
 
 
 class _Table(NamedTuple):
@@ -134,4 +143,5 @@ def categories_of(table: TableLike, argument: str) -> Categories:
             )
         cells[place] = codes
     cells += bounds[:-1, None].astype(cells.dtype)
-    return Categories(cells, bounds, [column.levels for column in coded], dtypes, names, index)
+    labels = list(map(_labels_of, columns, coded, dtypes))
+    return Categories(cells, bounds, [column.levels for column in coded], labels, names, index)
