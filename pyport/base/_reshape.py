@@ -82,16 +82,14 @@ def reshape(
     undo = was_long if not to_wide and varying is None else undo
     if undo:
         varying, v_names, timevar, idvar, times = (undo[key] for key in _UNDO_KEYS)
-    dropped = [] if drop is None else _names(frame, drop, "drop")
+    kept = frame if drop is None else frame.drop(columns=_names(frame, drop, "drop"))
     variables = None if v_names is None else _listed(v_names)
     if to_wide:
         groups = _wide_names(varying, times if undo else None)
-        table = _to_wide(frame.drop(columns=dropped), groups, variables, timevar, _listed(idvar), sep)
+        table = _to_wide(kept, groups, variables, timevar, _listed(idvar), sep)
     else:
         groups, variables, periods = _wide_columns(frame, varying, variables, times, sep, split)
-        table = _to_long(
-            frame.drop(columns=dropped), groups, variables, periods, timevar, _listed(idvar), ids
-        )
+        table = _to_long(kept, groups, variables, periods, timevar, _listed(idvar), ids)
     if new_row_names is not None:
         if len(new_row_names) != len(table):
             raise ValueError(f"new_row_names has {len(new_row_names)} values for {len(table)} rows.")
@@ -170,15 +168,14 @@ def _guess(names: list[Any], sep: str, split: Any) -> tuple[list[list[Any]], lis
     for variable, found in columns.items():
         if absent := [period for period in spellings if period not in found]:
             raise ValueError(f"varying has no column of {variable!r} for the period {absent[0]}. Add one.")
-    numbers = pd.to_numeric(pd.Series(list(spellings)), errors="coerce")
-    periods = list(spellings) if numbers.isna().any() else numbers.tolist()
+    numbers = pd.to_numeric(np.array(list(spellings), object), errors="coerce")
+    periods = list(spellings) if np.isnan(numbers).any() else numbers.tolist()
     return [[found[period] for period in spellings] for found in columns.values()], list(columns), periods
 
 
 def _spelt(column: pd.Series) -> list[str]:
-    plain = column.dtype.kind in "iu" or isinstance(column.dtype, pd.StringDtype)
-    spell = str if plain else as_character
-    return [spell(value) for value in column.astype(object).where(column.notna(), "NA").tolist()]
+    values = np.where(column.isna(), "NA", np.asarray(column, object))
+    return [value if type(value) is str else as_character(value) for value in values.tolist()]
 
 
 def _to_long(
@@ -195,17 +192,19 @@ def _to_long(
     if is_new and ids is not None and len(ids) != count:
         raise ValueError(f"ids has {len(ids)} values for {count} rows. Give one for each row.")
     if is_new:
-        keys = pd.DataFrame({idvar[0]: pd.RangeIndex(1, count + 1) if ids is None else pd.Index(ids)})
+        keys = [pd.Series(range(1, count + 1) if ids is None else ids)]
     else:
-        keys = frame[_names(frame, idvar, "idvar")]
-    if keys.duplicated().any():
+        keys = [frame[name] for name in _names(frame, idvar, "idvar")]
+    units = _spelt(keys[0]) if len(keys) == 1 else list(map(".".join, zip(*map(_spelt, keys), strict=True)))
+    if len(set(units)) < count:
         raise ValueError("idvar gives several rows the same unit. Name columns that tell all rows apart.")
-    constant = frame.drop(columns=[name for group in groups for name in group], errors="ignore")
-    if taken := [name for name in [timevar, *variables] if name in constant.columns]:
+    stacked = [name for group in groups for name in group]
+    constant = {name: frame[name] for name in frame.columns if name not in stacked}
+    if taken := [name for name in [timevar, *variables] if name in constant]:
         raise ValueError(
             f"data already has a column {taken[0]!r}. Drop it, or choose another timevar or v_names."
         )
-    if lost := [name for group in groups for name in group if name not in frame.columns]:
+    if lost := [name for name in stacked if name not in frame.columns]:
         raise ValueError(f"drop names {lost[0]!r}, which varying needs. Leave it out of one of them.")
     repeated = np.tile(np.arange(count), len(periods))
     columns = {name: column.array.take(repeated) for name, column in constant.items()}
@@ -213,12 +212,13 @@ def _to_long(
     for variable, group in zip(variables, groups, strict=True):
         columns[variable] = pd.concat([frame[name] for name in group], ignore_index=True).array
     if is_new:
-        columns[idvar[0]] = keys[idvar[0]].array.take(repeated)
-    units = list(map(".".join, zip(*(_spelt(column) for _, column in keys.items()), strict=True)))
+        columns[idvar[0]] = keys[0].array.take(repeated)
     labels = [
         unit + suffix for suffix in (f".{as_character(period)}" for period in periods) for unit in units
     ]
-    return _remember(pd.DataFrame(columns, labels), "reshapeLong", groups, variables, timevar, idvar, periods)
+    return _remember(
+        pd.DataFrame(columns, labels, copy=False), "reshapeLong", groups, variables, timevar, idvar, periods
+    )
 
 
 def _wide_names(varying: Any, times: Any) -> Any:

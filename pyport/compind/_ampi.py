@@ -87,7 +87,7 @@ class AMPI(CI):
 
     @public()
     def ranking(self, *, ascending: bool | None = None, time: Any = None) -> pd.DataFrame:
-        """The ranking of the period `time`, the last by default, with the places gained since the one before."""
+        """The ranking in `time`, the last period by default, and the places gained since the one before."""
         periods = list(self.ci_ampi_est.columns)
         column = periods.index(word(as_character(time), periods, "time")) if time is not None else -1
         lowest_first = ascending is not None and flag(ascending, "ascending")
@@ -181,7 +181,7 @@ def ci_ampi(
     mean, imbalance = mean_and_penalty(
         normalised, ddof=0, way_out="Choose reference values, gp, within the range of the indicators."
     )
-    scores = round_as_r(mean - imbalance if applied == "subtract" else mean + imbalance, 3)
+    scores = _to_three_places(mean - imbalance if applied == "subtract" else mean + imbalance)
     indicators.warn_unscored(scores)
     estimates = panel.wide(scores, [as_character(period) for period in panel.periods])
     return AMPI(estimates, "ampi", applied, normalised, imbalance, panel, posts, roles)
@@ -193,6 +193,17 @@ def _on_ampi_scale(values: Floats, low: Floats, high: Floats, signs: Floats) -> 
     scores *= 60
     scores += 70
     return scores
+
+
+def _to_three_places(scores: Floats) -> Floats:
+    thousandths = scores * 1000
+    rounded = np.rint(thousandths)
+    thousandths -= rounded
+    # R's slower rule matters only next to a tie.
+    close = np.flatnonzero(np.abs(thousandths, out=thousandths) > 0.499)
+    rounded /= 1000
+    rounded[close] = round_as_r(scores[close], 3)
+    return rounded
 
 
 def _penalty_direction(penalty: str) -> str:

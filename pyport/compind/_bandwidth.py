@@ -64,8 +64,8 @@ def bandwidth_CI(
     values = indicators.values
     if len(values) > MOST_UNITS:
         raise ValueError(
-            f"x has {len(values):,} units, and the limit is {MOST_UNITS:,}, as the work grows with the fourth "
-            "power. Choose bandwidths on a sample, and repeat their median for all units."
+            f"x has {len(values):,} units, and the limit is {MOST_UNITS:,}. "
+            "Choose bandwidths on a sample, and repeat their median for all units."
         )
     goods = count_goods(ngood, nbad, values.shape[1])
     value_range(indicators)

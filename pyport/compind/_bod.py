@@ -1,7 +1,5 @@
 """Benefit of the doubt: each unit is scored with the weights that suit it best."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 
@@ -165,12 +163,16 @@ def ci_bod_var_w(
     indicators = read_indicators(x, indic_col, least=2)
     repeats = whole_number(boot_rep, "boot_rep", 2, MOST_REPLICATES)
     low, high = _variance_intervals(indicators, repeats, stream_for(seed))
-    pairs = list(combinations(range(len(low)), 2))
-    limits = np.zeros((2 * len(pairs), len(low)))
-    for row, (first, second) in enumerate(pairs):
-        limits[2 * row, [first, second]] = 1, -low[first] / high[second]
-        limits[2 * row + 1, [first, second]] = -1, high[first] / low[second]
-    return VarianceWeightedBoD(indicators.series(best_weights(indicators.values, limits, n_jobs=n_jobs)[0]))
+    return VarianceWeightedBoD(indicators.series(scores_within_ratios(indicators.values, low, high, n_jobs)))
+
+
+def scores_within_ratios(values: Floats, low: Floats, high: Floats, n_jobs: int | None) -> Floats:
+    """The best scores when each two weights are in a ratio that their intervals allow."""
+    # So the weights are s * low + z * (high - low), with each z from 0 to s. Variances can be 20 orders of
+    # magnitude apart, which limits on the ratios themselves would not survive.
+    parts = np.column_stack([values @ low, values * (high - low)])
+    limits = np.column_stack([np.ones(len(low)), -np.eye(len(low))])
+    return best_weights(parts, limits, n_jobs=n_jobs)[0]
 
 
 def _variance_intervals(indicators: Indicators, repeats: int, stream: Stream) -> tuple[Floats, Floats]:

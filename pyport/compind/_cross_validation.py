@@ -15,7 +15,8 @@ _REACH = math.sqrt(5)
 # Bandwidths in standard deviations: the limits of the search, and the range in which it looks for starts.
 _NARROWEST, _WIDEST = 1e-4, 1e6
 _LIKELY = (0.02, 6.0)
-_SCREENED_PER_VARIABLE, _STARTS, _SCAN_POINTS, _MOST_ROUNDS = 24, 6, 48, 5
+_NEARBY_POINTS, _NEARBY_RADII = 48, (0.9, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+_SCREENED_PER_VARIABLE, _STARTS, _SCAN_POINTS, _JUMPS, _MOST_ROUNDS = 32, 8, 24, 6, 3
 
 
 @kernel
@@ -124,7 +125,7 @@ def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple
     """The bandwidths with the least error, and that error.
 
     The error has many local minima, and jumps where a unit loses its last neighbour. So descents start from
-    the best of many points, and scans along each context variable then look for a better basin.
+    the best of many points, and scans along each bandwidth then look for a better basin.
     """
     criterion = Criterion(outcomes, context, continuous)
     spreads = np.hstack([context, outcomes]).std(axis=0)
@@ -134,40 +135,77 @@ def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple
     fractions = _evenly_spread(_SCREENED_PER_VARIABLE * len(spreads), len(spreads))
     points = np.minimum(centres + np.log(_LIKELY[0]) + fractions * np.log(_LIKELY[1] / _LIKELY[0]), high)
     errors = criterion.values(points)
-    best, least = points[errors.argmin()], errors.min()
-    starts = list(errors.argsort()[:_STARTS])
+    best, least = points[errors.argmin()], math.inf
+    starts = errors.argsort()[:_STARTS]
+    grids = _scan_grids(context[:, :continuous], centres)
     for _ in range(_MOST_ROUNDS):
+        before = least
         for start in starts:
             point, error = _descend(criterion, points[start], errors[start], low, high)
             if error < least:
                 best, least = point, error
-        points = np.clip(_scans(best, centres, criterion.split), low, high)
-        errors = criterion.values(points)
-        if errors.min() >= least - 1e-9 * abs(least):
+        if least >= before - 1e-7 * abs(least):
             break
-        starts = [errors.argmin()]
+        points = np.clip(_scans(best, grids), low, high)
+        errors = criterion.values(points)
+        dips = np.flatnonzero((errors < np.roll(errors, 1)) & (errors <= np.roll(errors, -1)))
+        starts = dips[errors[dips].argsort()[:_STARTS]]
+    best, least = _polish(criterion, best, least, low, high)
     return np.exp(best), float(least)
 
 
+def _polish(
+    criterion: Criterion, best: Floats, least: float, low: Floats, high: Floats
+) -> tuple[Floats, float]:
+    """Search ever closer to `best`, since the kernel's corners stop descents early and hide basins."""
+    offsets = 2 * _evenly_spread(_NEARBY_POINTS, len(best)) - 1
+    offsets[::2, : criterion.continuous] = 0
+    for radius in _NEARBY_RADII:
+        points = np.clip(best + radius * offsets, low, high)
+        errors = criterion.values(points)
+        for start in errors.argsort()[: 4 if radius > 0.2 else int(errors.min() < least)]:
+            point, error = _descend(criterion, points[start], errors[start], low, high)
+            if error < least:
+                best, least = point, error
+    return best, least
+
+
 def _descend(
-    criterion: Criterion, start: Floats, error: float, low: Floats, high: Floats
+    criterion: Criterion, point: Floats, error: float, low: Floats, high: Floats
 ) -> tuple[Floats, float]:
     from scipy.optimize import fmin_l_bfgs_b
 
-    unit = abs(error) or 1.0
-    bounds = list(zip(low, high, strict=True))
-    point, _, _ = fmin_l_bfgs_b(criterion.with_slopes, start, args=(unit,), bounds=bounds, maxfun=200)
-    reached = criterion.values(point[None])[0]
-    return (point, reached) if reached < error else (start, error)
+    # A descent stalls at a jump, so a second one holds the continuous context where the first left it.
+    for held in 0, criterion.continuous:
+        bounds = [(at, at) for at in point[:held]] + list(zip(low[held:], high[held:], strict=True))
+        unit = abs(error) or 1.0
+        found = fmin_l_bfgs_b(criterion.with_slopes, point, args=(unit,), bounds=bounds, maxfun=60, maxls=8)
+        reached = criterion.values(found[0][None])[0]
+        if reached < error:
+            point, error = found[0], reached
+        if np.abs(found[2]["grad"]).max() < 1e-3:
+            break
+    return point, error
 
 
-def _scans(point: Floats, centres: Floats, variables: int) -> Floats:
-    """Copies of `point` that vary one context bandwidth at a time, up to the one that ignores the variable."""
+def _scan_grids(continuous: Floats, centres: Floats) -> list[Floats]:
+    """The values to try for each bandwidth: a range, the widest, and both sides of the largest jumps."""
     steps = np.log(np.append(np.geomspace(*_LIKELY, _SCAN_POINTS - 1), _WIDEST))
-    points = np.tile(point, (variables, len(steps), 1))
-    for variable in range(variables):
-        points[variable, :, variable] = centres[variable] + steps
-    return points.reshape(-1, len(point))
+    grids = [centre + steps for centre in centres]
+    for variable, values in enumerate(continuous.T):
+        gaps = np.diff(np.sort(values), prepend=-np.inf, append=np.inf)
+        nearest = np.unique(np.minimum(gaps[1:], gaps[:-1]))[-_JUMPS:]
+        jumps = np.log(nearest[nearest > 0] / _REACH)
+        grids[variable] = np.sort(np.concatenate([grids[variable], jumps - 1e-8, jumps + 1e-8]))
+    return grids
+
+
+def _scans(point: Floats, grids: list[Floats]) -> Floats:
+    """Copies of `point` that vary one bandwidth at a time."""
+    scans = [np.tile(point, (len(grid), 1)) for grid in grids]
+    for variable, grid in enumerate(grids):
+        scans[variable][:, variable] = grid
+    return np.vstack(scans)
 
 
 def _evenly_spread(count: int, dimensions: int) -> Floats:

@@ -42,7 +42,7 @@ class MultiDirectionalBoD(CI):
 
 @result
 class RobustMultiDirectionalBoD(CI):
-    """Means over the samples. `conf` is their Monte Carlo error, and `conf_perc` the spread of the samples."""
+    """Means over the samples. `conf` is their Monte Carlo error, and `conf_perc` the samples' spread."""
 
     ci_rbod_mdir_est: pd.Series
     conf: pd.DataFrame
@@ -215,7 +215,7 @@ def _sample_gains(task: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
 
 
 def _possible_gains(peers: Floats, units: Floats, n_jobs: int | None) -> tuple[Floats, Floats]:
-    """What each unit could gain in each indicator alone, and the fraction that it can reach in all at once."""
+    """What each unit could gain in each indicator alone, and the fraction of it reachable in all at once."""
     gains, reach = np.zeros(units.shape), np.zeros(len(units))
     # A unit that leads all peers in some indicator is on the frontier.
     behind = np.flatnonzero((units <= peers.max(axis=0)).all(axis=1))

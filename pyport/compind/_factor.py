@@ -48,7 +48,7 @@ def ci_factor(x: TableLike, indic_col: Columns | None = None, method: str = "ONE
     Parameters
     ----------
     x, indic_col
-        The indicators. With missing values, correlations use all complete pairs, and those units get no score.
+        The indicators. With missing values, correlations use complete pairs, and those units get no score.
     method
         "ONE" for the first component. "ALL" for all of them, and "CH" for `dim` of them, rotated by varimax
         and weighted by their shares of the variance.

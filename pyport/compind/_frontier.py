@@ -6,7 +6,7 @@ import numpy as np
 
 from pyport._core.parallel import batch_sizes, run_tasks
 from pyport.compind._inputs import Floats, Positions
-from pyport.compind._simplex import fill_gaps, keep_undominated
+from pyport.compind._simplex import add_gaps, keep_undominated, mean_optima
 
 MOST_INDICATORS = 200
 # Below this many peers, pruning by linear programs costs more than it saves.
@@ -63,7 +63,7 @@ def gaps_to(
     *,
     n_jobs: int | None,
 ) -> Gaps:
-    """Each unit's gap to the frontier of `peers`, itself and the origin. Each row of `limits` must be >= 0."""
+    """Each unit's gap to the frontier of `peers`, itself and the origin. Each row of `limits` is >= 0."""
     indicators = units.shape[1]
     columns = np.zeros((indicators, len(peers) + 1))
     columns[:, 1:] = peers.T
@@ -80,17 +80,8 @@ def gaps_to(
 
 def _solve_batch(peers: Floats, limits: Floats, on_shares: bool, batch: tuple[Floats, Floats]) -> Floats:
     units, directions = batch
-    out = np.empty((len(units), units.shape[1] + 1))
-    require_solved(fill_gaps(peers, limits, on_shares, units, directions, out))
-    return out
-
-
-def require_solved(solved: bool) -> None:
-    if not solved:
-        raise ValueError(
-            "x leads to a linear program that rounding errors keep from converging. "
-            "Round the indicators to the digits that matter, or drop extreme outliers."
-        )
+    out = np.zeros((len(units), units.shape[1] + 1))
+    return mean_optima(add_gaps, (peers, limits, on_shares, units, directions), out)
 
 
 def slices(count: int, seconds_each: float) -> list[slice]:
@@ -106,6 +97,7 @@ def best_weights(
     scaled, divisors = rescaled(values)
     if limits is not None and not on_shares:
         limits = limits / divisors
+        limits /= np.abs(limits).max(axis=1, keepdims=True)
     peers = scaled[frontier_rows(scaled, n_jobs)]
     steps, weights = gaps_to(peers, scaled, scaled, limits, on_shares, n_jobs=n_jobs)
     # Where no admissible weights give a positive score, the best score is 0, with weights of 0.

@@ -106,21 +106,23 @@ def standard_scores(indicators: Indicators, mean: float = 0, sd: float | Floats 
     # Measured from the minimum, large offsets cost no digits.
     centred = np.subtract(indicators.values, low, order="F")
     centred *= 1 / (high - low)
-    known, count, totals = centred, len(centred), centred.sum(axis=0)
+    known, totals = centred, centred.sum(axis=0)
+    count: int | Floats = len(centred)
     incomplete = np.isnan(totals.sum())
     if incomplete:
         count, totals = np.isfinite(centred).sum(axis=0), np.nansum(centred, axis=0)
     centred -= totals / count
     if incomplete:
         known = np.nan_to_num(centred)
-    centred *= sd / np.sqrt(np.vecdot(known, known, axis=0) / (count - 1))
+    centred *= sd / np.sqrt(np.vecdot(known.T, known.T) / (count - 1))
     centred += mean
     return centred
 
 
 def min_max_scores(indicators: Indicators, signs: Floats) -> Floats:
     low, high = value_range(indicators)
-    scores = np.abs(indicators.values - np.where(signs > 0, low, high))
+    scores = indicators.values - np.where(signs > 0, low, high)
+    np.abs(scores, out=scores)
     scores /= high - low
     return scores
 

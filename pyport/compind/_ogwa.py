@@ -186,14 +186,14 @@ def _read_places(
 
 
 def _best_bandwidths(space: _Space, values: Floats, medians: bool) -> Floats:
-    """Each indicator's bandwidth. The searches advance together, so that they share each pass of distances."""
+    """Each indicator's bandwidth. The searches advance together, to share each pass over the distances."""
     widest = max(block.max() for _, block in space.distances())
     if widest == 0:
         raise ValueError(
             "coords puts all units in one place, so there is no bandwidth to choose. Use ci_owa."
         )
-    ends = (_FEWEST_NEIGHBOURS, len(values)) if space.adaptive else (widest * _NARROWEST, widest)
-    searches = [_golden_section(*ends, space.adaptive) for _ in values.T]
+    low, high = (_FEWEST_NEIGHBOURS, len(values)) if space.adaptive else (widest * _NARROWEST, widest)
+    searches = [_golden_section(low, high, space.adaptive) for _ in values.T]
     asked = {column: next(search) for column, search in enumerate(searches)}
     orders = [np.argsort(column, kind="stable") for column in values.T] if medians else []
     best = np.empty(len(searches))

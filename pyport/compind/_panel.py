@@ -72,16 +72,18 @@ def read_panel(frame: pd.DataFrame, time: Any, unit: Any, indicators: pd.Index) 
 def _units_by_position(
     frame: pd.DataFrame, rows: Positions, periods: list[Any], indicators: pd.Index
 ) -> pd.Index:
-    if len(periods) == 1 and frame.index.dtype.kind not in "iu":
-        return frame.index.view()
+    steps = np.diff(rows)
+    step = int(steps[0, 0]) if steps.size else 1
+    regular = step in (1, len(periods)) and (steps == step).all()
+    parts = [slice(period[0], period[-1] + 1, step) for period in rows] if regular else list(rows)
     contradicted = None
     for source, labels in _possible_labels(frame, rows, periods, indicators):
-        first = labels.take(rows[0])
-        if not first.is_unique:
+        first, *others = (labels[part] for part in parts)
+        if len(first.array.unique()) < len(first):
             continue
-        if all(first.equals(labels.take(later)) for later in rows[1:]):
+        if all(map(first.equals, others)):
             return first
-        shared = max(first.isin(labels.take(later)).mean() for later in rows[1:])
+        shared = max(first.isin(other).mean() for other in others)
         # Whole numbers that are not identifiers can recur by chance.
         if shared > (0.5 if labels.dtype.kind in "iu" else 0):
             contradicted = contradicted or source
@@ -90,8 +92,7 @@ def _units_by_position(
             f"x cannot be paired by position: by {contradicted}, the periods list other units, or list "
             f"them in another order. {_WAY_OUT}"
         )
-    steps = np.diff(rows)
-    if not ((steps == 1).all() or (steps == len(periods)).all()):
+    if not regular:
         raise ValueError(
             f"x cannot be paired by position: its rows are grouped neither by period nor by unit. {_WAY_OUT}"
         )
@@ -103,26 +104,27 @@ def _possible_labels(
 ) -> Iterator[tuple[str, pd.Index]]:
     """All that could name the units, the likeliest first, each with a description."""
     index = frame.index
-    others = [(name, column) for name, column in frame.items() if name not in indicators]
-    for name, column in others:
-        if column.dtype.kind not in "fiub":
-            yield f"the column {name!r}", pd.Index(column)
-    if len(periods) == 1:
-        return
-    for name, column in others:
-        if column.dtype.kind in "iu":
-            yield f"the column {name!r}", pd.Index(column)
+    reshaped = str(index[rows[0, 0]]).endswith(f".{as_character(periods[0])}")
     # Row numbers restart in each period when pandas.concat stacks tables, whatever units those hold.
-    if index.dtype.kind not in "iu" or index.name is not None:
+    if not reshaped and (index.dtype.kind not in "iu" or index.name is not None):
         for level in range(index.nlevels):
             yield "the index", index.get_level_values(level)
-    if str(index[rows[0, 0]]).endswith(f".{as_character(periods[0])}"):
-        # reshape labels its rows "unit.period".
-        units = np.array(index, object)
-        for period, positions in zip(periods, rows, strict=True):
-            suffix = f".{as_character(period)}"
-            units[positions] = [str(label).removesuffix(suffix) for label in units[positions]]
-        yield "the index", pd.Index(units)
+    others = [(name, column) for name, column in frame.items() if name not in indicators]
+    texts = [item for item in others if item[1].dtype.kind not in "fiubM"]
+    numbers = [item for item in others if item[1].dtype.kind in "iu" and len(periods) > 1]
+    for name, column in texts + numbers:
+        yield f"the column {name!r}", pd.Index(column, copy=True)
+    if reshaped:
+        yield "the index", _without_periods(index, rows, periods)
+
+
+def _without_periods(index: pd.Index, rows: Positions, periods: list[Any]) -> pd.Index:
+    """The units in the labels "unit.period" that `reshape` gives."""
+    units = np.array(index, object)
+    for period, positions in zip(periods, rows, strict=True):
+        suffix = f".{as_character(period)}"
+        units[positions] = [str(label).removesuffix(suffix) for label in units[positions]]
+    return pd.Index(units)
 
 
 def _refuse_missing(codes: np.ndarray, argument: str) -> None:

@@ -52,10 +52,12 @@ def plot_intervals(ranking: pd.DataFrame, level: float, top: int, ax: Axes | Non
     ax.hlines(rows, lower, upper, color=PALETTE[5], linewidth=4, label=f"{100 * level:g}% interval")
     ax.plot(shown["median"].to_numpy(), rows, "|", color=INK, markersize=9, label="Median")
     ax.plot(shown["rank"].to_numpy(), rows, "o", color=PALETTE[1], markersize=4, label="Nominal rank")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.set_xlim(left=0.3)
     ax.set_xlabel("Rank (1 is best)")
-    ax.legend(loc="upper right", fontsize=9)
+    # Above the axes, since any row's interval can span the whole width.
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=9)
+    ax.set_title(ax.get_title(), pad=26)
     return ax
 
 
@@ -111,7 +113,9 @@ def plot_components(components: Floats, loadings: pd.DataFrame, scores: pd.Serie
     arrows = arrows * 0.8 * np.abs(points).max() / np.abs(arrows).max()
     ax.plot(*points.T, "o", color=PALETTE[0], markersize=3.5)
     origins = np.zeros((2, len(arrows)))
-    ax.quiver(*origins, *arrows.T, angles="xy", scale_units="xy", scale=1, color=PALETTE[1], width=0.004)
+    ax.quiver(
+        *origins, *arrows.T, angles="xy", scale_units="xy", scale=1, color=PALETTE[1], width=0.003, alpha=0.4
+    )
     ax.update_datalim(arrows)
     ax.margins(0.12)
     ax.set_aspect("equal", adjustable="datalim")
@@ -126,7 +130,7 @@ def plot_components(components: Floats, loadings: pd.DataFrame, scores: pd.Serie
 def plot_shares(sizes: np.ndarray, shares: Sequence[float], bounded: bool, ax: Axes | None) -> Axes:
     ax = themed_axes(ax)
     ax.plot(sizes, np.array(shares), "o-", color=PALETTE[0], linewidth=2)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     what = "Units on the robust frontier" if bounded else "Outperforming units"
     ax.set(xlabel="M", ylabel=f"Units with a score of 1{'' if bounded else ' or more'}")

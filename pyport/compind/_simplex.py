@@ -3,17 +3,26 @@
 It is: minimise ``cost @ u`` over ``u >= 0`` with ``direction @ u >= 1`` and ``u @ rows >= 0``. There are few
 unknowns and many rows, so a dual simplex that keeps only a vertex and its edges needs microseconds. Ties are
 broken lexicographically, which prevents cycling and makes the weights independent of the order of the rows.
+Each answer, "infeasible" too, is checked against its dual proof. The rare program that is too
+ill-conditioned for that goes to HiGHS, which is a thousand times slower.
 """
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from pyport._core.kernel import inline_kernel, kernel
 from pyport.compind._inputs import Floats, Positions
 
-SOLVED, INFEASIBLE, STALLED = 0, 1, 2
+#: The number of the program at which a loop stopped, or -1, with its rows, cost and direction.
+Unproved: TypeAlias = tuple[int, Floats, Floats, Floats]
+
 # A sum that is this small beside its terms is rounding error.
 _NOISE = 1e-11
-_PIVOTS_PER_UNKNOWN = 1000
+_PROOF = 1e-9
+_PIVOTS_PER_UNKNOWN = 100
+_HIGHS_INFEASIBLE = 2
 
 
 @inline_kernel
@@ -23,7 +32,7 @@ def _denoised(total: float, size: float) -> float:
 
 @kernel
 def _most_violated(rows: Floats, vertex: Floats, slack: Floats, entering: Floats) -> float:
-    """Copy a constraint that the vertex breaks into `entering`, and return by how much; 0 if there is none."""
+    """Copy a constraint that the vertex breaks into `entering`, and return by how much, or else 0."""
     unknowns, count = rows.shape
     lowest = 0
     for j in range(unknowns):
@@ -47,18 +56,21 @@ def _most_violated(rows: Floats, vertex: Floats, slack: Floats, entering: Floats
                 worst, least = row, slack[row]
         if worst < 0:
             return 0.0
-        size = 0.0
+        largest = total = 0.0
         for j in range(unknowns):
             entering[j] = rows[j, worst]
-            size += abs(entering[j] * vertex[j])
-        if -least > _NOISE * size:
+            largest, total = max(largest, abs(entering[j])), total + vertex[j]
+        if -least > _NOISE * largest * total:
             return -least
         slack[worst] = 0.0
 
 
 @kernel
-def _pivot(edges: Floats, entering: Floats, rates: Floats, vertex: Floats, shortfall: float) -> bool:
-    """Move to the cheapest vertex that meets `entering`. Each edge is its cost, then its step."""
+def _pivot(edges: Floats, entering: Floats, rates: Floats, vertex: Floats, shortfall: float) -> int:
+    """Move to the cheapest vertex that meets `entering`, and return the edge taken, or -1 if there is none.
+
+    Each row of `edges` is a cost, then the step that loosens one active constraint by 1.
+    """
     unknowns = len(vertex)
     best = -1
     for edge in range(unknowns):
@@ -71,13 +83,15 @@ def _pivot(edges: Floats, entering: Floats, rates: Floats, vertex: Floats, short
         if rates[edge] > 0 and best < 0:
             best = edge
         elif rates[edge] > 0:
-            for j in range(unknowns + 1):
+            for key in range(unknowns + 1):
+                # After the cost, the last weight is kept lowest, then the one before it.
+                j = unknowns + 1 - key if key else 0
                 ours, theirs = edges[edge, j] * rates[best], edges[best, j] * rates[edge]
                 if _denoised(ours - theirs, abs(ours)) != 0:
                     best = edge if ours < theirs else best
                     break
     if best < 0:
-        return False
+        return best
     for j in range(unknowns + 1):
         edges[best, j] /= rates[best]
     for edge in range(unknowns):
@@ -86,97 +100,175 @@ def _pivot(edges: Floats, entering: Floats, rates: Floats, vertex: Floats, short
                 edges[edge, j] = _denoised(edges[edge, j] - rates[edge] * edges[best, j], abs(edges[edge, j]))
     for j in range(unknowns):
         vertex[j] = _denoised(vertex[j] + shortfall * edges[best, j + 1], abs(vertex[j]))
+    return best
+
+
+@kernel
+def _proves(active: Floats, multipliers: Floats, target: Floats, absolute: float, relative: float) -> bool:
+    """Whether the active constraints, so multiplied, add up to `target`: a certificate by duality."""
+    for j in range(len(target)):
+        residual, size = target[j], 0.0
+        for edge in range(len(target)):
+            residual -= multipliers[edge] * active[edge, j]
+            size += abs(multipliers[edge] * active[edge, j])
+        if not abs(residual) <= absolute + relative * size:
+            return False
     return True
 
 
 @kernel
-def solve(
-    rows: Floats, cost: Floats, entering: Floats, vertex: Floats, edges: Floats, rates: Floats, slack: Floats
-) -> int:
-    """Write the optimum into `vertex`. `entering` holds the direction at first; the rest is scratch space."""
-    unknowns = len(vertex)
-    for edge in range(unknowns):
-        vertex[edge] = 0.0
-        edges[edge, 0] = cost[edge]
-        for j in range(unknowns):
-            edges[edge, j + 1] = 1.0 if j == edge else 0.0
-    shortfall = 1.0
-    for _ in range(_PIVOTS_PER_UNKNOWN * unknowns):
-        if not _pivot(edges, entering, rates, vertex, shortfall):
-            return INFEASIBLE
-        shortfall = _most_violated(rows, vertex, slack, entering)
-        if shortfall == 0:
-            return SOLVED
-    return STALLED
+def _is_optimal(
+    cost: Floats, vertex: Floats, edges: Floats, active: Floats, anchor: int, rates: Floats
+) -> bool:
+    """Whether the vertex values the direction, active at `anchor`, at 1, and provably costs the least."""
+    worth = paid = largest = 0.0
+    for j in range(len(vertex)):
+        worth += active[anchor, j] * vertex[j]
+        paid += cost[j] * vertex[j]
+        largest = max(largest, cost[j])
+        rates[j] = max(edges[j, 0], 0.0)
+    if not (abs(worth - 1) <= _PROOF and abs(paid - rates[anchor]) <= _PROOF * (1 + paid)):
+        return False
+    return _proves(active, rates, cost, _PROOF * largest, 0.0)
 
 
 @kernel
-def fill_gaps(
-    peers: Floats, limits: Floats, on_shares: bool, units: Floats, directions: Floats, out: Floats
+def _solve(
+    rows: Floats,
+    cost: Floats,
+    direction: Floats,
+    vertex: Floats,
+    edges: Floats,
+    active: Floats,
+    slack: Floats,
 ) -> bool:
+    """Write the optimum, or NaN if there is none, into `vertex`, and say whether that is proved.
+
+    The last three arguments are scratch space; `active` has two rows to spare.
+    """
+    unknowns = len(vertex)
+    entering, rates = active[unknowns], active[unknowns + 1]
+    for edge in range(unknowns):
+        vertex[edge], entering[edge], edges[edge, 0] = 0.0, direction[edge], cost[edge]
+        for j in range(unknowns):
+            active[edge, j] = edges[edge, j + 1] = 1.0 if j == edge else 0.0
+    shortfall, anchor = 1.0, -1
+    for _ in range(_PIVOTS_PER_UNKNOWN * unknowns):
+        replaced = _pivot(edges, entering, rates, vertex, shortfall)
+        if replaced < 0:
+            for j in range(unknowns):
+                vertex[j] = np.nan
+            return _proves(active, rates, entering, 0.0, _PROOF)
+        anchor = replaced if anchor < 0 else anchor
+        for j in range(unknowns):
+            active[replaced, j] = entering[j]
+        shortfall = _most_violated(rows, vertex, slack, entering)
+        if shortfall == 0:
+            return _is_optimal(cost, vertex, edges, active, anchor, rates)
+    return False
+
+
+@kernel
+def add_gaps(
+    peers: Floats, limits: Floats, on_shares: bool, units: Floats, directions: Floats, start: int, out: Floats
+) -> Unproved:
     """For each unit, the least gap to the best of `peers` under weights that value its direction at 1.
 
     `peers` and `limits` hold one constraint in each column; `limits` binds the weights or, `on_shares`,
-    weights times values. Each row of `out` gets the gap and the weights, or NaN if there are none.
+    weights times values. Each row of `out` gets the gap, then the weights.
     """
     indicators, count = peers.shape
     unknowns = indicators + 1
     rows = np.zeros((unknowns, count + limits.shape[1]))
-    cost, entering, rates = np.zeros(unknowns), np.empty(unknowns), np.empty(unknowns)
-    edges, slack = np.empty((unknowns, unknowns + 1)), np.empty(rows.shape[1])
+    cost, direction, vertex = np.zeros(unknowns), np.zeros(unknowns), np.empty(unknowns)
+    edges, active = np.empty((unknowns, unknowns + 1)), np.empty((unknowns + 2, unknowns))
+    slack = np.empty(rows.shape[1])
     cost[0] = 1.0
     for row in range(count):
         rows[0, row] = 1.0
-    for unit in range(len(units)):
-        entering[0] = 0.0
+    for unit in range(start, len(units)):
         for j in range(indicators):
             own = units[unit, j]
-            entering[j + 1] = directions[unit, j]
+            direction[j + 1] = directions[unit, j]
             for row in range(count):
                 rows[j + 1, row] = own - peers[j, row]
             for row in range(limits.shape[1]):
                 rows[j + 1, count + row] = limits[j, row] * own if on_shares else limits[j, row]
-        status = solve(rows, cost, entering, out[unit], edges, rates, slack)
-        if status == STALLED:
-            return False
-        if status == INFEASIBLE:
-            for j in range(unknowns):
-                out[unit, j] = np.nan
-    return True
+        if not _solve(rows, cost, direction, vertex, edges, active, slack):
+            return unit, rows, cost, direction
+        for j in range(unknowns):
+            out[unit, j] += vertex[j]
+    return -1, rows, cost, direction
 
 
 @kernel
-def fill_mean_weights(
-    values: Floats, goods: int, limits: Floats, units: Floats, samples: Positions, out: Floats
-) -> bool:
-    """For each unit, the mean over its samples of the weights that make its bads count least.
+def add_least_bads(
+    values: Floats, goods: int, limits: Floats, units: Floats, samples: Positions, start: int, out: Floats
+) -> Unproved:
+    """For each unit, the sum over its samples of the weights that make its bads count least.
 
-    No sampled unit's goods may outweigh its bads. `samples` is unit by sample by peer, or has one entry that
-    all units share. A unit for which some sample leaves no weights gets NaN.
+    No sampled unit's goods may outweigh its bads. `samples` is unit by sample by peer, or is one sample that
+    all units share.
     """
     unknowns = values.shape[1]
     _, repeats, count = samples.shape
     rows = np.empty((unknowns, count + limits.shape[1]))
-    cost, entering, rates = np.empty(unknowns), np.empty(unknowns), np.empty(unknowns)
-    vertex, edges, slack = np.empty(unknowns), np.empty((unknowns, unknowns + 1)), np.empty(rows.shape[1])
+    cost, direction, vertex = np.empty(unknowns), np.empty(unknowns), np.empty(unknowns)
+    edges, active = np.empty((unknowns, unknowns + 1)), np.empty((unknowns + 2, unknowns))
+    slack = np.empty(rows.shape[1])
     for j in range(unknowns):
         for row in range(limits.shape[1]):
             rows[j, count + row] = limits[j, row]
-    for unit in range(len(units)):
-        for repeat in range(repeats):
-            for row in range(count if unit == 0 or len(samples) > 1 or repeats > 1 else 0):
-                peer = samples[unit % len(samples), repeat, row]
+    for program in range(start, len(units) * repeats):
+        unit = program // repeats
+        if program == start or samples.size > count:
+            for row in range(count):
+                peer = samples[unit % len(samples), program % repeats, row]
                 for j in range(unknowns):
                     rows[j, row] = -values[peer, j] if j < goods else values[peer, j]
-            for j in range(unknowns):
-                entering[j] = units[unit, j]
-                cost[j] = 0.0 if j < goods else units[unit, j]
-            status = solve(rows, cost, entering, vertex, edges, rates, slack)
-            if status == STALLED:
-                return False
-            for j in range(unknowns):
-                out[unit, j] += vertex[j] / repeats if status == SOLVED else np.nan
-    return True
+        for j in range(unknowns):
+            direction[j] = units[unit, j]
+            cost[j] = 0.0 if j < goods else units[unit, j]
+        if not _solve(rows, cost, direction, vertex, edges, active, slack):
+            return program, rows, cost, direction
+        for j in range(unknowns):
+            out[unit, j] += vertex[j]
+    return -1, rows, cost, direction
+
+
+def mean_optima(
+    loop: Callable[..., Unproved], arguments: tuple[Any, ...], out: Floats, repeats: int = 1
+) -> Floats:
+    """Run `add_gaps` or `add_least_bads` into `out`, and hand each program that it cannot prove to HiGHS."""
+    program, rows, cost, direction = loop(*arguments, 0, out)
+    while program >= 0:
+        out[program // repeats] += _by_highs(rows, cost, direction)
+        program, rows, cost, direction = loop(*arguments, program + 1, out)
+    return out / repeats
+
+
+def _by_highs(rows: Floats, cost: Floats, direction: Floats) -> Floats | float:
+    from scipy.optimize import linprog
+
+    size = np.abs(direction).max()
+    for tolerance in 1e-10, 1e-7:
+        options = {"primal_feasibility_tolerance": tolerance, "dual_feasibility_tolerance": tolerance}
+        found = linprog(
+            cost / (cost.max() or 1),
+            -rows.T,
+            np.zeros(rows.shape[1]),
+            [direction / size],
+            [1],
+            options=options,
+        )
+        if found.success:
+            return np.maximum(found.x, 0) / size
+    if found.status == _HIGHS_INFEASIBLE:
+        return np.nan
+    raise ValueError(
+        "x leads to a linear program that rounding errors keep from converging. "
+        "Normalise the indicators, or drop extreme outliers."
+    )
 
 
 @kernel

@@ -111,7 +111,8 @@ def rank_intervals(
 
     Examples
     --------
-    >>> rank_intervals({"a": [9, 5, 1], "b": [9, 1, 5]}, polarity=["POS", "POS"], seed=1).intervals.upper.tolist()
+    >>> x = {"a": [9, 5, 1], "b": [9, 1, 5]}
+    >>> rank_intervals(x, polarity=["POS", "POS"], seed=1).intervals.upper.tolist()
     [1, 3, 3]
     """
     indicators = read_indicators(x, indic_col, least=2)

@@ -12,14 +12,14 @@ from pyport._core.public import public
 from pyport._core.result import result
 from pyport._core.tables import Columns, TableLike
 from pyport.base._sample import draw_positions
-from pyport.base._stream import stream_for
+from pyport.base._stream import next_uniform, stream_for
 from pyport.compind._bod import lowest_share
 from pyport.compind._context import read_bandwidths, read_context, similarities
-from pyport.compind._frontier import frontier_rows, require_solved, rescaled, slices, step_scores
+from pyport.compind._frontier import frontier_rows, rescaled, slices, step_scores
 from pyport.compind._inputs import Floats, Indicators, Positions, read_indicators, word
 from pyport.compind._resampling import draw_block, sample_sizes
 from pyport.compind._result import CI
-from pyport.compind._simplex import fill_mean_weights
+from pyport.compind._simplex import add_least_bads, mean_optima
 
 
 @result
@@ -188,12 +188,13 @@ def ci_rbod_constr_bad_Q(
     stream, count = stream_for(seed), len(model.values)
 
     def draw(part: slice) -> Positions:
-        chances = (
-            similarities(context.values, context.continuous, unit, widths[unit])
-            for unit in range(part.start, part.stop)
-        )
-        draws = [draw_positions(stream, count, size * repeats, True, weights) for weights in chances]
-        return np.reshape(draws, (-1, repeats, size))
+        samples = []
+        for unit in range(part.start, part.stop):
+            # R's kernel routine spends two uniforms on a number that it never uses.
+            next_uniform(stream), next_uniform(stream)
+            chances = similarities(context.values, context.continuous, unit, widths[unit])
+            samples.append(draw_positions(stream, count, size * repeats, True, chances))
+        return np.reshape(samples, (-1, repeats, size))
 
     return ConditionalUndesirableBoD(*_fit(model, (size, repeats), draw, n_jobs, drawing=1e-7 * count))
 
@@ -263,6 +264,5 @@ def _fit(
 
 def _batch_weights(values: Floats, goods: int, limits: Floats, batch: tuple[Floats, Positions]) -> Floats:
     units, samples = batch
-    weights = np.zeros(units.shape)
-    require_solved(fill_mean_weights(values, goods, limits, units, samples, weights))
-    return weights
+    arguments = (values, goods, limits, units, samples)
+    return mean_optima(add_least_bads, arguments, np.zeros(units.shape), samples.shape[1])
