@@ -82,7 +82,7 @@ CASES = [
     tree_case("abbreviated", CALLS["cu.summary-price"], extra=101, digits=-3, varlen=4, faclen=3),
     case(
         "rpart.plot/rpart.plot/weighted-rate",
-        ("Kyphosis ~ .", "kyphosis", {"weights": np.full(81, 2), "cp": 0.5, "model": True}),
+        ("Kyphosis ~ .", "kyphosis", {"weights": np.full(81, 2), "cp": 0.5, "xval": 0, "model": True}),
         "rpart.plot::rpart.plot(fit, extra = 2)$labs",
         lambda fit: tree_text(fit, {"extra": 2}),
         kind=Fault,

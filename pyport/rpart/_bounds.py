@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel
 from pyport.rpart._criteria import CHANNELS, MASS
 from pyport.rpart._records import ANOVA, GINI, INFORMATION, POISSON, Floats, Rows
 
@@ -24,7 +24,7 @@ _MARGIN, _FLOOR = 1.005, 1e-9
 _ILL_CONDITIONED = 1e9
 
 
-@kernel
+@inner_kernel
 def tally(moments: Floats, rows: Rows, totals: Floats) -> None:
     """Sum the moments of `rows` or, with three classes or more, the mass of each."""
     mass, signal = 0.0, 0.0
@@ -42,7 +42,7 @@ def tally(moments: Floats, rows: Rows, totals: Floats) -> None:
     totals[MASS] = mass
 
 
-@inline_kernel
+@inner_kernel
 def tally_known(moments: Floats, known: Rows, missing: Rows, sums: Floats) -> None:
     """Tally the rows that have a value: as the node less the others, unless that would cancel digits."""
     tally(moments, missing, sums[_KNOWN])
@@ -64,7 +64,7 @@ def _record(best: float, square: float, mass: float, rest: float, rarity: float)
     return _STEP * statistic if statistic > best else best
 
 
-@inline_kernel
+@inner_kernel
 def _one_signal(
     moments: Floats, x: Floats, rows: Rows, edge: int, total: float, mean: float, rarity: float
 ) -> float:
@@ -91,7 +91,7 @@ def _one_signal(
     return best
 
 
-@inline_kernel
+@inner_kernel
 def _many_classes(method: int, moments: Floats, x: Floats, rows: Rows, edge: int, sums: Floats) -> float:
     classes = sums.shape[1] - CHANNELS
     passed, shares, scales = sums[_PASSED, CHANNELS:], sums[_SHARES, CHANNELS:], sums[_SCALES, CHANNELS:]
@@ -101,7 +101,7 @@ def _many_classes(method: int, moments: Floats, x: Floats, rows: Rows, edge: int
         scales[code] = 1 / shares[code] if method == INFORMATION and shares[code] > 0 else 1.0
         largest = scales[code] if scales[code] > largest else largest
     rarity = math.sqrt(largest) if method == INFORMATION else math.inf
-    # The root of `square` cannot grow faster than the mass over this, so cuts far under the record are skipped.
+    # The root of `square` grows no faster than the mass over this, which lets hopeless cuts be skipped.
     slowness, mass, safe, best = 1 / math.sqrt(2 * largest), 0.0, 0.0, 0.0
     for place in range(len(rows) - edge):
         row = rows[place]
@@ -122,7 +122,7 @@ def _many_classes(method: int, moments: Floats, x: Floats, rows: Rows, edge: int
     return best
 
 
-@kernel
+@inner_kernel
 def ceiling(
     method: int, moments: Floats, x: Floats, rows: Rows, minbucket: int, risk: float, sums: Floats
 ) -> float:

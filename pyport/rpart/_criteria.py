@@ -6,7 +6,7 @@ operations here is part of the result.
 
 import math
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport.rpart._records import (
     ANOVA,
     CASE_AMOUNT,
@@ -103,7 +103,7 @@ def split_score(method: int, sums: Floats, split_prior: Floats) -> tuple[float, 
     return score, first < second
 
 
-@inline_kernel
+@inner_kernel
 def unsplit_score(method: int, sums: Floats, split_prior: Floats) -> float:
     """The score to beat: that of the second row of `sums` on its own."""
     mass, score = sums[1, MASS], 0.0

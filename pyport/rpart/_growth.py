@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport.rpart._criteria import summarise
 from pyport.rpart._node import count_below, find_primaries, find_surrogates, keep_best
 from pyport.rpart._records import (
@@ -25,7 +25,7 @@ from pyport.rpart._records import (
 from pyport.rpart._routing import side_of
 
 
-@kernel
+@inner_kernel
 def _mark_sides(split: Any, sides: Sides, x: Floats, rows: Rows, known: int, side: Sides) -> None:
     below = count_below(x, rows[:known], split["cut"])
     for place in range(len(rows)):
@@ -37,7 +37,7 @@ def _mark_sides(split: Any, sides: Sides, x: Floats, rows: Rows, known: int, sid
             side[rows[place]] = side_of(split, sides, x[rows[place]])
 
 
-@kernel
+@inner_kernel
 def _weigh_sides(rows: Rows, weight: Floats, side: Sides, pull: Floats) -> tuple[float, float]:
     """Set each row's `pull`, and return the weight that is sent each way."""
     left, right = 0.0, 0.0
@@ -48,7 +48,7 @@ def _weigh_sides(rows: Rows, weight: Floats, side: Sides, pull: Floats) -> tuple
     return left, right
 
 
-@kernel
+@inner_kernel
 def _place_missing(
     surrogates: Records, sides: Sides, x: Floats, rows: Rows, otherwise: int, side: Sides
 ) -> None:
@@ -63,7 +63,7 @@ def _place_missing(
                 break
 
 
-@kernel
+@inner_kernel
 def _divide(lists: Rows, start: int, size: int, side: Sides, spare: Rows) -> tuple[int, int]:
     """Reorder a node's part of each list into the rows that go left and those that go right."""
     left, right = 0, 0
@@ -81,7 +81,7 @@ def _divide(lists: Rows, start: int, size: int, side: Sides, spare: Rows) -> tup
     return left, right
 
 
-@kernel
+@inner_kernel
 def _settle(node: Any, left: Any, right: Any) -> None:
     """Find the risk saved per split in a finished branch, once any weaker child has been cut back."""
     risk_left, splits_left = left["branch_risk"], left["branch_splits"]
@@ -100,7 +100,7 @@ def _settle(node: Any, left: Any, right: Any) -> None:
     node["branch_risk"], node["branch_splits"] = risk_left + risk_right, splits_left + splits_right + 1
 
 
-@kernel
+@inner_kernel
 def _climb(
     nodes: Records, parent: int, alpha: float, node_count: int, split_count: int
 ) -> tuple[int, int, int]:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel
 from pyport.rpart._bounds import WHOLE_NODE, ceiling, tally, tally_known
 from pyport.rpart._criteria import unsplit_score
 from pyport.rpart._records import (
@@ -28,7 +28,7 @@ LARGEST, SMALLEST = 0, 1
 _PAIR = 2
 
 
-@kernel
+@inner_kernel
 def count_below(x: Floats, rows: Rows, limit: float) -> int:
     """How many of `rows`, which are sorted by `x` with missing values last, are under `limit`."""
     low, high = 0, len(rows)
@@ -41,7 +41,7 @@ def count_below(x: Floats, rows: Rows, limit: float) -> int:
     return low
 
 
-@kernel
+@inner_kernel
 def keep_best(
     found: Records, found_sides: Sides, levels: Integers, most: int, splits: Records, sides: Sides, first: int
 ) -> int:
@@ -69,7 +69,7 @@ def keep_best(
     return most
 
 
-@kernel
+@inner_kernel
 def _next_candidate(bounds: Floats, found: Records, cost: Floats, wanted: int, latest: int) -> int:
     """The untried predictor with the highest ceiling, or -1 if `wanted` others have already beaten it."""
     for column in range(latest, len(bounds)):
@@ -84,7 +84,7 @@ def _next_candidate(bounds: Floats, found: Records, cost: Floats, wanted: int, l
     return -1 if bounds[best] < 0 or ahead >= wanted else best
 
 
-@kernel
+@inner_kernel
 def find_primaries(data: Predictors, response: Response, limits: Limits, work: Workspace, node: Any) -> None:
     """Give each predictor that could be among the best its exact improvement, and the others none."""
     found, bounds, sums, columns = work.found, work.bounds, work.sums, len(work.found)
@@ -122,7 +122,7 @@ def find_primaries(data: Predictors, response: Response, limits: Limits, work: W
     _weigh(found, data.cost, work.extremes)
 
 
-@kernel
+@inner_kernel
 def _weigh(found: Records, cost: Floats, extremes: Floats) -> None:
     """Drop the negligible improvements, and divide the others by their cost."""
     for column in range(len(found)):
@@ -135,7 +135,7 @@ def _weigh(found: Records, cost: Floats, extremes: Floats) -> None:
                 extremes[SMALLEST] = merit
 
 
-@kernel
+@inner_kernel
 def find_surrogates(
     data: Predictors, style: int, work: Workspace, start: int, chosen: int, left: float, right: float
 ) -> None:

@@ -131,4 +131,4 @@ def printcp(x: Rpart, digits: int = 5) -> pd.DataFrame:
     """
     lines = printcp_lines(checked_tree(x, "x"), whole_number(digits, "digits", 1, 22))
     print("\n".join(line.rstrip() for line in lines))
-    return x.cptable.copy()
+    return x._new_cptable()

@@ -111,9 +111,12 @@ class Rpart(Result):
 
     @cached_property
     def cptable(self) -> pd.DataFrame:
-        lines, columns = self._cptable.shape
-        table = pd.DataFrame(self._cptable, pd.RangeIndex(1, lines + 1), CP_COLUMNS[:columns], copy=True)
-        return table.astype({"nsplit": int})
+        return self._new_cptable()
+
+    def _new_cptable(self) -> pd.DataFrame:
+        columns: dict[str, Any] = dict(zip(CP_COLUMNS, self._cptable.T.copy(), strict=False))
+        columns["nsplit"] = columns["nsplit"].astype(int)
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(self._cptable) + 1), copy=False)
 
     @cached_property
     def splits(self) -> pd.DataFrame | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel
 from pyport.rpart._criteria import CHANNELS, COUNT, MASS, cut_between, split_score
 from pyport.rpart._records import (
     ANOVA,
@@ -32,7 +32,7 @@ def _channel(method: int, outcome: float) -> int:
     return CHANNELS + int(outcome) if method >= GINI else CHANNELS
 
 
-@kernel
+@inner_kernel
 def gather(method: int, cases: Floats, x: Floats, rows: Rows, gathered: Floats, sums: Floats) -> int:
     """Copy the `rows` that have weight, put them all on the second side of `sums`, and count them."""
     count, mass = 0, 0.0
@@ -58,7 +58,7 @@ def gather(method: int, cases: Floats, x: Floats, rows: Rows, gathered: Floats, 
     return count
 
 
-@kernel
+@inner_kernel
 def best_cut(
     method: int, split_prior: Floats, gathered: Floats, minbucket: int, best: float, sums: Floats, split: Any
 ) -> float:
@@ -78,7 +78,7 @@ def best_cut(
     return best
 
 
-@kernel
+@inner_kernel
 def sum_levels(method: int, gathered: Floats, levels: int, sums: Floats) -> None:
     for level in range(levels):
         for place in range(sums.shape[1]):
@@ -90,7 +90,7 @@ def sum_levels(method: int, gathered: Floats, levels: int, sums: Floats) -> None
         sums[level, _channel(method, gathered[place, _OUTCOME])] += gathered[place, _AMOUNT]
 
 
-@inline_kernel
+@inner_kernel
 def _sort_levels(ranked: Integers, keys: Floats) -> None:
     """Shell sort by key, and by level among equal keys."""
     gap = len(ranked)
@@ -107,7 +107,7 @@ def _sort_levels(ranked: Integers, keys: Floats) -> None:
             ranked[place] = level
 
 
-@kernel
+@inner_kernel
 def best_grouping(
     method: int,
     split_prior: Floats,

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel
 from pyport.rpart._criteria import cut_between
 from pyport.rpart._records import LEFT, RIGHT, STAY, Floats, Rows, Sides
 
 
-@kernel
+@inner_kernel
 def imitate_by_cut(
     x: Floats, rows: Rows, pull: Floats, gathered: Floats, split: Any
 ) -> tuple[float, float, float]:
@@ -44,7 +44,7 @@ def imitate_by_cut(
     return agreement, left, right
 
 
-@kernel
+@inner_kernel
 def imitate_by_levels(
     x: Floats, rows: Rows, pull: Floats, levels: int, sums: Floats, sides: Sides
 ) -> tuple[float, float, float]:
