@@ -1,14 +1,14 @@
 """Independent tasks (starts, folds, resamples) on threads or a joblib backend, with progress."""
 
-import operator
 import os
 import pickle
 import sys
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ T = TypeVar("T")
 _SHORTEST_BATCH, _LONGEST_BATCH = 0.001, 0.1  # seconds
 _BATCHES = 16
 _PROGRESS_AFTER_SECONDS = 1.0
+_WARNING_FILTERS = threading.Lock()
 
 
 def batch_sizes(count: int, seconds_each: float) -> list[int]:
@@ -39,14 +40,16 @@ def run_tasks(
     count: int,
     n_jobs: int | None,
     label: str,
+    in_place: bool = False,
 ) -> Iterator[T]:
     """Yield ``function(*shared, task)`` for each of `count` tasks, in order.
 
     `tasks` is consumed serially and only a little ahead of the results, so a generator may draw random
-    starts. `function` must be importable, must not change `shared`, and should release the GIL.
+    starts. `function` should release the GIL. It may run in another process, on a copy of `shared`, so it
+    must not write there. Tasks that do must say `in_place`, which keeps them on this process's threads.
     """
     workers = min(worker_count(n_jobs), count)
-    backend: Any = _configured_backend() if count > 1 and n_jobs != 1 else None
+    backend: Any = _configured_backend() if count > 1 and n_jobs != 1 and not in_place else None
     work = partial(function, *shared)
     if hasattr(backend, "client"):
         results = _on_dask(backend.client, work, tasks)
@@ -79,6 +82,14 @@ def with_progress(steps: Iterable[T], count: int, label: str) -> Iterator[T]:
             yield from tqdm(remaining, desc=label, total=count, initial=done, leave=False)
 
 
+def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
+    """Call a long kernel so that Ctrl-C is noticed at once. The caller must then tell the kernel to stop."""
+    if threading.current_thread() is not threading.main_thread():
+        return function(*arguments)
+    [outcome] = _on_threads(lambda given: function(*given), [arguments], 1)
+    return outcome
+
+
 def _on_threads(work: Callable[[Any], T], tasks: Iterable[Any], workers: int) -> Iterator[T]:
     # joblib's own threads poll every 10 ms, which is longer than many whole fits.
     pool = ThreadPoolExecutor(workers, thread_name_prefix="pyport")
@@ -89,22 +100,45 @@ def _on_threads(work: Callable[[Any], T], tasks: Iterable[Any], workers: int) ->
 
 
 def _on_dask(client: Any, work: Callable[[Any], T], tasks: Iterable[Any]) -> Iterator[T]:
+    from cloudpickle import dumps  # It comes with Dask, and can send a user's lambda.
+
+    def submit(function: Callable[..., Any], value: Any, *futures: Any) -> Any:
+        # As bytes, because Dask looks inside tuples and lists, and runs those that begin with a function.
+        pickled = dumps(value)
+        # Dask warns about a large graph. The filters are global, so concurrent calls take turns.
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore", category=UserWarning):
+            return client.submit(function, *futures, pickled, pure=False)
+
     # The data is a task's result, which each worker fetches once. Data that joblib scatters instead is
     # lost with the worker that holds it.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # Dask's, about a large graph
-        held = client.submit(pickle.loads, pickle.dumps(work), pure=False)
+    held = submit(pickle.loads, work)
     ahead = 4 * max(1, sum(client.nthreads().values()))
-    yield from _in_order(partial(client.submit, operator.call, held, pure=False), tasks, ahead)
+    yield from _in_order(lambda task: submit(_run_pickled, task, held), tasks, ahead)
+
+
+def _run_pickled(work: Callable[[Any], T], task: bytes) -> T:
+    return work(pickle.loads(task))
 
 
 def _in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], ahead: int) -> Iterator[Any]:
     pending: deque[Any] = deque()
-    for task in tasks:
-        pending.append(submit(task))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+    try:
+        for task in tasks:
+            pending.append(submit(task))
+            if len(pending) > ahead:
+                yield _outcome(pending.popleft())
+        while pending:
+            yield _outcome(pending.popleft())
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def _outcome(future: Any) -> Any:
+    # Once polars is imported, its signal handler keeps Ctrl-C from ending a wait that has no timeout.
+    while isinstance(future, Future) and not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 def _configured_backend() -> Any:
