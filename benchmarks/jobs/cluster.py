@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib import pyplot
+from sklearn.metrics import silhouette_samples
 
 from benchmarks.job import Job
 from benchmarks.jobs.kmeans import table
@@ -19,8 +20,6 @@ def widths(x, clusters):
 
 
 def in_scikit_learn(x, clusters):
-    from sklearn.metrics import silhouette_samples
-
     return silhouette_samples(x, clusters)
 
 

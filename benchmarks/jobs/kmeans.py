@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+from sklearn.cluster import KMeans
 
 from benchmarks.job import Job
 from pyport import data
@@ -34,8 +35,6 @@ def quietly(*arguments, **options):
 
 def lloyd_in_scikit_learn(count):
     def fit(x):
-        from sklearn.cluster import KMeans
-
         return KMeans(count, init="random", n_init=10, random_state=1).fit(x)
 
     return {"scikit-learn": fit}

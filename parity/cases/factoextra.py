@@ -398,6 +398,11 @@ def random_axes(rng, x):
     return (rng.choice(x.shape[1], 2, replace=False) + 1).tolist()
 
 
+_ONE_COLOUR_SCALE = {
+    "Continuous value supplied to a discrete": "ggplot2 cannot colour by groups and numbers at once"
+}
+
+
 def random_pca(function):
     def make(rng):
         x, scaled = random_table(rng, 3), bool(rng.randint(4))
@@ -415,7 +420,7 @@ def random_pca(function):
             options |= some_of(rng, biplot_type=["form", "covariance"], invisible=["var", "none"])
         return pca_case(function, "random", x, scaled, **options)
 
-    return Random(f"factoextra/{function}", make, quick=2, most=60)
+    return Random(f"factoextra/{function}", make, quick=2, most=60, r_fails=_ONE_COLOUR_SCALE)
 
 
 def random_eig(rng):

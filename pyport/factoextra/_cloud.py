@@ -102,7 +102,7 @@ def aesthetic(given: Any, count: int, argument: str, measure: Callable[[str], Fl
 
 
 def selected_rows(select: Any, names: pd.Index, measure: Callable[[str], Floats], argument: str) -> Integers:
-    """The rows that pass by name, then by cos2, then by contribution, with the best first."""
+    """The rows that pass by name, then by cos2, then by contribution."""
     rows = np.arange(len(names))
     if select is not None and not isinstance(select, Mapping):
         raise TypeError(
@@ -122,8 +122,10 @@ def selected_rows(select: Any, names: pd.Index, measure: Callable[[str], Floats]
                 number(asked[key], f"{key} in {argument}", 0 if key == "cos2" else 1),
                 measure(key),
             )
-            rows = rows[np.argsort(-values[rows], kind="stable")]
-            rows = rows[values[rows] >= bound] if key == "cos2" and bound <= 1 else rows[: int(bound)]
+            if key == "cos2" and bound <= 1:
+                rows = rows[values[rows] >= bound]
+            else:
+                rows = rows[np.argsort(-values[rows], kind="stable")[: int(bound)]]
     if not len(rows):
         raise ValueError(f"{argument} leaves nothing to draw. Lower its cos2, or check its names.")
     return rows

@@ -1,6 +1,6 @@
 """The tables behind the plots of principal components."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -35,8 +35,14 @@ def is_standardised(fit: Prcomp) -> bool:
     return bool(np.isclose(np.sum(fit.sdev**2), len(fit._axes), rtol=1e-9, atol=0))
 
 
-def _dimensions(count: int) -> list[str]:
-    return [f"Dim.{dimension + 1}" for dimension in range(count)]
+@lru_cache(8)
+def _shared_dimensions(count: int) -> pd.Index:
+    return pd.Index([f"Dim.{dimension + 1}" for dimension in range(count)])
+
+
+def _dimensions(count: int) -> pd.Index:
+    # Building an index of text takes longer than all the arithmetic of a small PCA.
+    return _shared_dimensions(count).view()
 
 
 @result

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport.stats._kmeans_lanes import LANES, if_equal, if_less, lane, load, spread, store
 
 Floats = NDArray[np.float64]
@@ -41,7 +41,7 @@ def block_distances(blocks: Floats, first_row: int, centres: Floats, cluster: in
     return total
 
 
-@kernel
+@inner_kernel
 def find_nearest(blocks: Floats, first: Any, last: Any, centres: Floats, out: Labels) -> None:
     """Put each row's nearest centre in ``out[0]`` and the next in ``out[1]``, the earlier of equals first."""
     for block in range(first, last):
@@ -70,7 +70,7 @@ def squared_distance(rows: Floats, row: Any, centres: Floats, cluster: Any) -> f
     return total
 
 
-@kernel
+@inner_kernel
 def set_to_means(rows: Floats, row_of: Labels, labels: Labels, centres: Floats, sizes: Labels) -> None:
     """Fill in each cluster's size and mean, which is NaN if it is empty.
 
@@ -103,7 +103,7 @@ def set_to_means(rows: Floats, row_of: Labels, labels: Labels, centres: Floats, 
             centres[cluster, column] /= sizes[cluster]
 
 
-@kernel
+@inner_kernel
 def add_up_squares(
     rows: Floats, row_of: Labels, labels: Labels, centres: Floats, by_column: np.bool_, out: Floats
 ) -> None:

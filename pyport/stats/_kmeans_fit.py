@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +101,11 @@ def _solve_interruptibly(problem: _Problem, starts: Floats) -> _Batch:
         return _solve(problem, starts)
     pool = ThreadPoolExecutor(1, thread_name_prefix="pyport")
     try:
-        return pool.submit(_solve, problem, starts).result()
+        solving = pool.submit(_solve, problem, starts)
+        # Some libraries, such as polars, keep Ctrl-C from ending a wait that has no timeout.
+        while not wait([solving], 0.1).done:
+            pass
+        return solving.result()
     finally:
         pool.shutdown(wait=False)
 

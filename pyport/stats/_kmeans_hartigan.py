@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport.stats._kmeans_centres import (
     Floats,
     Labels,
@@ -329,7 +329,7 @@ def quick_pass(data: Any, state: Any, centres: Floats, first_step: int, last_mov
         i += np.uint64(1)
 
 
-@kernel
+@inner_kernel
 def begin(data: Any, state: Any, centres: Floats, sizes: Labels) -> bool:
     """Give each observation its nearest centre, and the next as its rival. False if a cluster is empty."""
     rows, blocks, row_of = data
