@@ -14,6 +14,7 @@ import numpy as np
 from pyport.coclust._kernels import EXHAUSTED, FOUND, next_order, tabulate
 from pyport.coclust._model import Fit, Order, Trial, better
 from pyport.copula._density_kernels import constants_of
+from pyport.copula._maximise import OTHER_STARTS, WEAK_EVIDENCE
 
 _CELL_WIDTH = 1.2  # standard errors
 _SAFETY = 3
@@ -23,7 +24,18 @@ _CROWD, _MOST_CUTS = 8, 3
 _FEW_KPLETS = 6
 
 
-class BoundedSearch:
+def bounded_best_fit(trial: Trial, previous: Fit) -> Fit | None:
+    """The fit in the likeliest order, if that improves on `previous`."""
+    best = _Search(trial, previous.parameter, previous.loglik).best_fit()
+    could_turn = trial.kplets <= _FEW_KPLETS or previous.loglik < trial.dim * trial.count / trial.kplets
+    if best and trial.model.family == "normal" and could_turn:
+        # Other orders may have a correlation of the other sign, beyond a valley that no search crosses.
+        start = trial.scale.parameter(-math.copysign(1, best.parameter))
+        best = better(_Search(trial, start, max(previous.loglik, best.loglik)).best_fit(), best)
+    return best
+
+
+class _Search:
     """`start` is the last parameter, and `floor` the log-likelihood that an order must exceed to matter."""
 
     def __init__(self, trial: Trial, start: float, floor: float) -> None:
@@ -53,6 +65,8 @@ class BoundedSearch:
             if self._best.loglik < self._floor:
                 # An order that does beat the floor is likely to have a parameter near the last one.
                 ends.append(round((last - origin) / width))
+            if self._to_beat() < WEAK_EVIDENCE:
+                ends += [round((place - origin) / width) for place in OTHER_STARTS]
             wanted.update(range(min(ends) - reach, max(ends) + reach + 1))
             waiting = [cell for cell in wanted - searched if cell in cells]
             if not waiting:

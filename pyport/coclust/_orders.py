@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport.coclust._bounded_search import BoundedSearch
+from pyport.coclust._bounded_search import bounded_best_fit
 from pyport.coclust._model import Fit, Trial, better
 from pyport.copula._correlation import made_positive_definite, pairs_of
 from pyport.copula._families import lower_bound
@@ -32,7 +32,7 @@ def best_fit(trial: Trial, previous: Fit | None) -> Fit | None:
     start = previous.parameter if previous else _FIRST_GUESS[trial.model.family]
     floor = previous.loglik if previous else -math.inf
     if trial.model.by_likelihood and previous and trial.dim > MOST_UNBOUNDED:
-        return BoundedSearch(trial, start, floor).best_fit()
+        return bounded_best_fit(trial, previous)
     orders = _orders(trial.dim, every=previous is not None)
     best, fallback = None, trial if trial.model.by_likelihood else None
     for order, fit in (

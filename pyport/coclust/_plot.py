@@ -23,10 +23,10 @@ def plot_criterion(criteria: pd.Series, chosen: int, penalty: str, ax: Axes | No
     ax = themed_axes(ax, (6, 4))
     ordered = criteria.sort_index()
     ax.plot(ordered.index, ordered.to_numpy(), color=PALETTE[0], marker="o")
-    ax.plot(chosen, criteria[chosen], "o", color=PALETTE[1], markersize=11, label=f"Chosen: K = {chosen}")
+    ax.plot(chosen, criteria[chosen], "o", color=PALETTE[1], markersize=11)
     ax.set_xticks(ordered.index)
     ax.set(xlabel="Number of clusters, K", ylabel=f"{_CRITERIA[penalty]} of the first K-plets")
-    ax.legend(frameon=False)
+    ax.set_title(f"The lowest is at K = {chosen}", fontsize=10)
     return ax
 
 

@@ -55,7 +55,9 @@ def kendall_tau(x: Codes, y: Codes, levels: int, dominated: Floats) -> float:
                     node += node & -node
         start = end
     pairs = count * (count - 1) // 2
-    return balance / math.sqrt(float(pairs - tied_in_x) * float(pairs - tied_in_y))
+    if abs(balance) == pairs - tied_in_x == pairs - tied_in_y:
+        return math.copysign(1.0, balance)
+    return balance / math.sqrt(pairs - tied_in_x) / math.sqrt(pairs - tied_in_y)
 
 
 @kernel

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from pyport.copula._families import lower_bound
 
 _MOST_STEPS = 200
-_FEW_POINTS, _WEAK_EVIDENCE, _OTHER_STARTS = 30, 3.0, (-1.0, 1.0)
+#: A log-likelihood this low can have a second peak, so it is climbed from these places too.
+WEAK_EVIDENCE, OTHER_STARTS = 3.0, (-1.0, 1.0)
 # On the free scale. A fit that gets this far has found dependence that is perfect, or all but.
 _FARTHEST_ARCHIMEDEAN, _FARTHEST_ELLIPTICAL = 13.0, 23.0
 
@@ -67,10 +68,9 @@ class FreeScale:
     ) -> Peak:
         """The maximum of the log-likelihood of `count` points, as a `function` of the place on this scale."""
         peak = maximise(function, start, self.spread(count), bounds, rival)
-        if count <= _FEW_POINTS and max(peak.value, rival) < _WEAK_EVIDENCE:
-            # Few and barely dependent points can have a peak on each side of independence.
-            for other in {max(place, bounds[0]) for place in _OTHER_STARTS}:
-                second = maximise(function, other, self.spread(count), bounds)
+        if peak.value < WEAK_EVIDENCE:
+            for other in {max(place, bounds[0]) for place in OTHER_STARTS}:
+                second = maximise(function, other, self.spread(count), bounds, rival)
                 peak = second if second.value > peak.value + 1e-9 else peak
         return peak
 
