@@ -65,6 +65,8 @@ def correlation(variant, sizes, columns=10, missing=0.0, r_up_to=float("inf"), *
 
 
 TALL, PAIRED = (47, 10_000, 100_000), (47, 300, 3000)
+# What shows only the components takes as long for any number of rows.
+ANY = (47,)
 
 JOBS = [
     job("base/scale", TALL, scale, "scale(x)", 30),
@@ -130,7 +132,7 @@ JOBS = [
         targets={100_000: 3},
         peer_targets={100_000: 2},
     ),
-    on_fit("stats/summary.prcomp", PAIRED, lambda fit, x: str(fit.summary()), "capture.output(summary(fit))"),
+    on_fit("stats/summary.prcomp", ANY, lambda fit, x: str(fit.summary()), "capture.output(summary(fit))"),
     on_fit("stats/predict.prcomp", TALL, lambda fit, x: fit.predict(x), "predict(fit, x)"),
     on_tree("stats/plot.hclust", PAIRED, drawn(lambda tree: tree.plot()), r_drawn("plot(tree)")),
     on_tree(
@@ -145,10 +147,10 @@ JOBS = [
         drawn(lambda fit, x: stats.biplot(fit)),
         r_drawn("biplot(fit)"),
     ),
-    on_fit("stats/screeplot", PAIRED, drawn(lambda fit, x: stats.screeplot(fit)), r_drawn("screeplot(fit)")),
+    on_fit("stats/screeplot", ANY, drawn(lambda fit, x: stats.screeplot(fit)), r_drawn("screeplot(fit)")),
     on_fit(
         "stats/plot.prcomp",
-        PAIRED,
+        ANY,
         drawn(lambda fit, x: fit.plot(type="lines")),
         r_drawn("plot(fit, type = 'l')"),
     ),

@@ -130,6 +130,7 @@ CASES = [
     *(dist_case(f"missing-{method}", GAPS, method, p=3) for method in DISTANCES),
     dist_case("swiss", SWISS),
     dist_case("one-row", SWISS[:1]),
+    Case("stats/dist/of-a-dist", r="dist(dist(x))", python=lambda x: dist(dist(x)), inputs={"x": SWISS[:5]}),
     matrix_case("missing", GAPS),
     reorder_case("swiss", SWISS, SWISS["Catholic"].to_numpy(), "mean"),
     Case(

@@ -94,6 +94,10 @@ class Dist(Result, NDArrayOperatorsMixin):
         index = row_index(self.Labels, self._index, self.Size)
         return pd.DataFrame(squareform(self.values, checks=False), index, index, copy=False)
 
+    def to_pandas(self) -> pd.DataFrame:
+        """The full matrix, which is what a function that takes a table sees, as in R."""
+        return self.as_matrix()
+
     def to_frame(self) -> pd.DataFrame:
         """One row for each pair: `item1`, `item2` and `distance`."""
         require_memory(6 * len(self), f"A table of {len(self):,} pairs", "Use .values instead.")
@@ -208,6 +212,7 @@ def dist(
     power = number(p, "p") if method == "minkowski" else 2.0
     if power <= 0:
         raise ValueError(f"p must be above 0, not {p}.")
+    x = x.as_matrix() if isinstance(x, Dist) else x
     frame = as_frame(x, "x")
     values = empty_condensed(len(frame), "x")
     numbers = numeric_values(frame, "x", allow_missing=True, allow_infinite=True)
@@ -270,9 +275,7 @@ def _lower_triangle(m: TableLike) -> Dist:
             f"m must be a square matrix or a condensed vector of distances, but it has {size} rows and "
             f"{width} column(s). To compute the distances between rows, use dist()."
         )
-    values, start = empty_condensed(size, "m"), 0
-    for column in range(size - 1):
-        values[start : (start := start + size - column - 1)] = numbers[column + 1 :, column]
+    values = numbers.T[~np.tri(size, dtype=bool)]
     if not is_labelled(m):
         return Dist(values, size)
     labels = row_labels(frame.index)

@@ -71,6 +71,12 @@ def test_results_pickle_and_do_not_follow_their_input(call):
     pd.testing.assert_frame_equal(restored.to_frame(), expected.to_frame())
 
 
+def test_distances_in_place_of_a_table_are_their_square_matrix():
+    d = dist(SWISS)
+    np.testing.assert_array_equal(scale(d), scale(d.as_matrix()))
+    np.testing.assert_array_equal(prcomp(d).sdev, prcomp(d.as_matrix()).sdev)
+
+
 def test_a_scaled_frame_still_concatenates_and_saves():
     one, other = scale(SWISS[:20]), scale(SWISS[20:])
     assert len(pd.concat([one, other])) == 47
