@@ -128,7 +128,7 @@ def khaplotype_job(name, algorithm, sizes=READS, **options):
 
 JOBS = [
     kmodes_job("Huang"),
-    kmodes_job("Lloyd", algorithm="KMODES_LLOYD"),
+    kmodes_job("Lloyd", ROWS[:2], algorithm="KMODES_LLOYD"),
     kmodes_job("Hartigan-Wong", algorithm="KMODES_HARTIGAN_WONG"),
     kmodes_job("shuffled k-means++", ROWS[:2], init_method="KMODES_INIT_AV07_GREEDY", shuffle=True),
     table_job(
@@ -189,8 +189,8 @@ JOBS = [
         r_up_to=10_000,
     ),
     khaplotype_job("Hartigan-Wong", "FASTQ_HW_EFFICIENT"),
-    khaplotype_job("Lloyd", "FASTQ_LLOYDS_EFFICIENT"),
-    khaplotype_job("MacQueen", "FASTQ_MACQUEEN"),
+    khaplotype_job("Lloyd", "FASTQ_LLOYDS_EFFICIENT", READS[:2]),
+    khaplotype_job("MacQueen", "FASTQ_MACQUEEN", READS[:2]),
     khaplotype_job("plain Lloyd", "FASTQ_LLOYDS", READS[:2]),
     khaplotype_job("plain Hartigan-Wong", "FASTQ_HW", (300, 3000, 30_000), r_up_to=3000, targets={}),
     reads_job(
