@@ -108,7 +108,7 @@ def matrix_lines(
     if isinstance(matrix, pd.DataFrame):
         row_names = [as_character(name) for name in matrix.index[:shown]]
         headers = [as_character(name) for name in matrix.columns]
-        data = [np.asarray(matrix.iloc[:shown, column]) for column in range(columns)]
+        data = [np.asarray(matrix.iloc[:shown, column].infer_objects()) for column in range(columns)]
     else:
         row_names = [f"[{row + 1},]".rjust(len(f"[{rows + 1},]")) for row in range(shown)]
         headers = [f"[,{column + 1}]" for column in range(columns)]

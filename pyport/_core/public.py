@@ -4,6 +4,7 @@ import difflib
 import functools
 import inspect
 import keyword
+import sys
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar
@@ -31,15 +32,30 @@ def did_you_mean(word: object, known: Iterable[object]) -> str:
     return f" Did you mean {by_spelling[close[0]]!r}?" if close else ""
 
 
+def from_polars(value: Any) -> Any:
+    """A polars frame or Series as pandas', and anything else as it is."""
+    polars = sys.modules.get("polars")
+    if polars is None or not isinstance(value, polars.DataFrame | polars.Series):
+        return value
+    # A Categorical's levels come in order of appearance, which means nothing. An Enum's order is meant.
+    if isinstance(value, polars.Series):
+        series = (value.cast(polars.String) if value.dtype == polars.Categorical else value).to_pandas()
+        return series.rename(value.name or None)
+    return value.with_columns(polars.col(polars.Categorical).cast(polars.String)).to_pandas()
+
+
 def public(original: str | None = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Mark a public function or method, so that an unknown keyword gets "did you mean".
+    """Mark a public function or method, which then takes polars data and answers "did you mean".
 
     `original` names the R function that it ports, as ``"package::function"``.
     """
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         @functools.wraps(function)
-        def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        def checked(*args: Any, **kwargs: Any) -> T:
+            if "polars" in sys.modules:
+                args = tuple(map(from_polars, args))
+                kwargs = {name: from_polars(value) for name, value in kwargs.items()}
             try:
                 observer = OBSERVER.get()
                 return observer(checked, args, kwargs) if observer else function(*args, **kwargs)

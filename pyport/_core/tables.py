@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyport._core.arguments import whole_number
-from pyport._core.public import did_you_mean
+from pyport._core.public import did_you_mean, from_polars
 
 #: A pandas or polars frame, a Series, a dict of columns, an array or a list of rows.
 TableLike: TypeAlias = Any
@@ -23,6 +23,7 @@ def is_labelled(table: TableLike) -> bool:
 
 def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
     """A DataFrame with rows and columns. An array gets R's labels: rows from 1, columns from V1."""
+    table = from_polars(table)
     if isinstance(table, pd.DataFrame):
         frame = table
     elif isinstance(table, pd.Series):

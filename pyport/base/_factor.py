@@ -25,8 +25,17 @@ class Coded(NamedTuple):
         return [as_character(level) for level in self.levels]
 
 
+def as_categorical(column: Any) -> Any:
+    """An ordered Arrow dictionary as an ordered Categorical, and any other column as it is."""
+    if not getattr(getattr(getattr(column, "dtype", None), "pyarrow_dtype", None), "ordered", False):
+        return column
+    values = pd.array(column).__arrow_array__().to_pandas().array
+    return pd.Series(values, column.index, name=column.name) if isinstance(column, pd.Series) else values
+
+
 def encode(column: Any, *, keep_unused: bool = False) -> Coded:
     """Code a column in R's level order. A Categorical's own order wins."""
+    column = as_categorical(column)
     values = column.array if isinstance(column, pd.Series) else column
     if isinstance(values, pd.Categorical):
         codes, levels = values.codes, values.categories.tolist()
@@ -76,6 +85,7 @@ def factor(
     """
     if np.ndim(x) != 1:
         raise TypeError("x must be a vector. Convert the columns of a table one at a time.")
+    x = as_categorical(x)
     coded = encode(x)
     codes, names = coded.codes, coded.levels
     if levels is not None:

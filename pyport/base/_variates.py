@@ -72,6 +72,8 @@ def draw_count(n: Any) -> int:
 def recycled(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.float64]:
     """A distribution's parameter as one value, or as one for each draw. Read it with `parameter_at`."""
     values = np.ravel(parameter)
+    if values.dtype == object:
+        values = np.array(values.tolist())
     if values.dtype.kind not in "fiu" or not values.size or not np.isfinite(values).all():
         raise ValueError(f"{argument} must be one finite number or several, not {parameter!r}.")
     return (values if values.size == 1 else np.resize(values, count)).astype(float)

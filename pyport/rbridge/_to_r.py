@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyport._core.printing import as_character
+from pyport._core.public import from_polars
 from pyport.base._r_value import NA_INTEGER, NULL, RValue, character, named_list
 
 
@@ -18,8 +19,7 @@ def to_r(value: Any) -> RValue:
         return RValue("logical", np.array([NA_INTEGER], np.int32))
     if value is None or isinstance(value, RValue):
         return value or NULL
-    if hasattr(value, "to_pandas"):
-        value = value.to_pandas()
+    value = from_polars(value)
     if isinstance(value, pd.DataFrame):
         numbered = RValue("integer", np.array([NA_INTEGER, -len(value)], np.int32))
         attributes = {
