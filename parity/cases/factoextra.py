@@ -286,6 +286,8 @@ CASES = [
     ),
     pca_case("fviz_pca_var", "help contrib", col_var="contrib", gradient_cols=["white", "blue", "red"]),
     pca_case("fviz_pca_var", "unscaled", scaled=False),
+    pca_case("fviz_pca_biplot", "only ellipses", geom_ind="text", label="var", **GROUPED),
+    pca_case("fviz_pca_biplot", "hidden rows", invisible="ind", **GROUPED),
     pca_case("fviz_pca_biplot", "help groups", label="var", **GROUPED),
     *(
         pca_case("fviz_pca_biplot", f"help {kind}", biplot_type=kind, label="var", habillage=SPECIES)

@@ -46,7 +46,7 @@ class Map:
 
     def add(self, cloud: Cloud) -> None:
         self.ax.update_datalim(cloud.xy)
-        if not cloud.geoms:
+        if not (cloud.geoms or cloud.outlined):
             return
         count = len(cloud.xy)
         inks, fills = self._colours(cloud.colour, "color", count), self._colours(cloud.fill, "fill", count)

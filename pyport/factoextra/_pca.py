@@ -58,8 +58,9 @@ def _cloud(element: PcaElement, kind: str, axes: list[int], look: _Look, options
     geoms = words(look.geom, ("point", "arrow", "text"), "geom")
     if not words(options.label, _ELEMENTS, "label") & {"all", kind}:
         geoms -= {"text"}
+    outlined = flag(options.addEllipses, "addEllipses")
     if words(options.invisible, _ELEMENTS, "invisible") & {"all", kind}:
-        geoms = set()
+        geoms, outlined = set(), False
     if options.habillage is None or (isinstance(options.habillage, str) and options.habillage == "none"):
         colour = aesthetic(look.col, count, f"col_{kind}", measure)
     else:
@@ -72,7 +73,7 @@ def _cloud(element: PcaElement, kind: str, axes: list[int], look: _Look, options
         aesthetic(look.fill, count, f"fill_{kind}", measure),
         aesthetic(look.alpha, count, f"alpha_{kind}", measure),
         aesthetic(options.pointsize, count, "pointsize", measure),
-        flag(options.addEllipses, "addEllipses"),
+        outlined,
     )
     return cloud.of(selected_rows(look.select, element._index, measure, f"select_{kind}"))
 
