@@ -91,7 +91,7 @@ def test_saved_goalposts_keep_old_scores(tmp_path):
     assert not ci_ampi(longer, **SETTINGS).ci_ampi_est.iloc[:, :3].equals(FIT.ci_ampi_est)
     later = ci_ampi(longer, time="time", unit="geo", goalposts=pd.read_csv(tmp_path / "goalposts.csv"))
     pd.testing.assert_frame_equal(later.ci_ampi_est.iloc[:, :3], FIT.ci_ampi_est)
-    assert predict(FIT, boom.iloc[[5]]).scores.to_dict() == {"Denmark": later.scores["Denmark"]}
+    assert predict(FIT, boom.iloc[[5]], unit="geo").scores.to_dict() == {"Denmark": later.scores["Denmark"]}
 
 
 def test_ranking_of_a_period():
