@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numba.cpython.hashing  # It registers symbols that stored code may link to.
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from pyport._core.kernel import Kernel
 
@@ -33,7 +35,11 @@ class _SourceKeyedCache(FunctionCache):
         return *super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        compiled = super().load_overload(signature, context)
+        # numba would first import its whole compiler, and scipy. Stored code needs only the runtime.
+        rtsys.initialize(context)
+        compiled = None
+        with self._guard_against_spurious_io_errors():
+            compiled = self._load_overload(signature, context)
         if compiled is None:
             _explain_the_wait()
         return compiled

@@ -30,6 +30,14 @@ def test_the_cache_is_used_and_notices_a_changed_callee(tmp_path):
     assert (again.returncode, again.stderr) == (0, b"")
 
 
+def test_a_stored_kernel_loads_without_the_compiler(tmp_path):
+    body = "def count(n): return np.arange(n)[3] + (hash('a') == 0)"
+    (tmp_path / "stored.py").write_text(f"import numpy as np\n{HEADER}@kernel\n{body}")
+    code = "import sys, stored; print(stored.count(9), 'numba.np.linalg' in sys.modules)"
+    runs = [subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split() for _ in range(2)]
+    assert runs == [[b"3", b"True"], [b"3", b"False"]]
+
+
 def test_a_kernel_runs_with_nowhere_to_cache(tmp_path):
     # A file in place of each folder stops even root from writing there.
     (tmp_path / "__pycache__").touch()
