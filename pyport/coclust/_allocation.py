@@ -18,6 +18,8 @@ class Problem:
     affinities: Affinities
     model: Model
     has_ties: bool
+    #: Gets an entry when the call is interrupted, so that its threads give up too.
+    abandoned: list[bool] = field(default_factory=list)
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Allocation:
         candidate = Sorted.of(problem.values[members])
         previous = self.fits[-1] if self.fits else None
         trial = Trial(problem.model.as_used(self.dim), self.margins, candidate, problem.has_ties)
-        fit = best_fit(trial, previous)
+        fit = best_fit(trial, previous, problem.abandoned)
         if fit is None:
             # As in R, rows that could not be fitted get another chance once K is chosen.
             return False
@@ -51,11 +53,11 @@ class Allocation:
         return self.discarded + [row for kplet in self.kplets for row in kplet]
 
 
-def first_kplets(problem: Problem, count: int, abandoned: list[bool], dim: int) -> Allocation:
-    """Up to `count` K-plets, by which K is judged. A thread gives up once `abandoned` is not empty."""
+def first_kplets(problem: Problem, count: int, dim: int) -> Allocation:
+    """Up to `count` K-plets, by which K is judged."""
     allocation = Allocation(dim, Sorted.of(np.empty((dim, 0))))
     for members in problem.affinities.kplets(dim, []):
         allocation.offer(problem, members)
-        if abandoned or len(allocation.kplets) == count:
+        if problem.abandoned or len(allocation.kplets) == count:
             break
     return allocation

@@ -24,22 +24,22 @@ _CROWD, _MOST_CUTS = 8, 3
 _FEW_KPLETS = 6
 
 
-def bounded_best_fit(trial: Trial, previous: Fit) -> Fit | None:
+def bounded_best_fit(trial: Trial, previous: Fit, abandoned: list[bool]) -> Fit | None:
     """The fit in the likeliest order, if that improves on `previous`."""
-    best = _Search(trial, previous.parameter, previous.loglik).best_fit()
+    best = _Search(trial, previous.parameter, previous.loglik, abandoned).best_fit()
     could_turn = trial.kplets <= _FEW_KPLETS or previous.loglik < trial.dim * trial.count / trial.kplets
     if best and trial.model.family == "normal" and could_turn:
         # Other orders may have a correlation of the other sign, beyond a valley that no search crosses.
         start = trial.scale.parameter(-math.copysign(1, best.parameter))
-        best = better(_Search(trial, start, max(previous.loglik, best.loglik)).best_fit(), best)
+        best = better(_Search(trial, start, max(previous.loglik, best.loglik), abandoned).best_fit(), best)
     return best
 
 
 class _Search:
     """`start` is the last parameter, and `floor` the log-likelihood that an order must exceed to matter."""
 
-    def __init__(self, trial: Trial, start: float, floor: float) -> None:
-        self._trial, self._start, self._floor = trial, start, floor
+    def __init__(self, trial: Trial, start: float, floor: float, abandoned: list[bool]) -> None:
+        self._trial, self._start, self._floor, self._abandoned = trial, start, floor, abandoned
         self._best: Fit | None = None
         self._fitted: set[Order] = set()
         self._slack, self._error = math.inf, trial.scale.spread(trial.count)
@@ -105,7 +105,7 @@ class _Search:
         tables = tabulate(trial.code, theta, dim, trial.levels, trial.codes)
         state = np.full(dim + 1, -1), np.empty((dim, dim)), np.zeros((dim, trial.count))
         status = FOUND
-        while status != EXHAUSTED:
+        while status != EXHAUSTED and not self._abandoned:
             threshold = self._to_beat() - self._slack
             status = next_order(trial.code, theta, constants, tables, trial.gaps, *state, threshold)
             if status == FOUND:

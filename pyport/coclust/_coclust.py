@@ -157,16 +157,16 @@ def _checked_values(frame: pd.DataFrame) -> NDArray[np.float64]:
 
 
 def _first_kplets_by_dim(problem: Problem, dims: list[int], noc: int, n_jobs: int | None) -> list[Allocation]:
-    abandoned: list[bool] = []
     # The largest K takes longest, so it starts first.
     queue = sorted(dims, reverse=True)
     jobs = n_jobs if queue[0] >= _THREADS_FROM else 1
     try:
-        shared = (problem, noc, abandoned)
+        shared = (problem, noc)
         done = run_tasks(first_kplets, shared, queue, count=len(dims), n_jobs=jobs, label="Choosing K")
         by_dim = {allocation.dim: allocation for allocation in done}
-    finally:
-        abandoned.append(True)
+    except BaseException:
+        problem.abandoned.append(True)
+        raise
     return [by_dim[dim] for dim in dims]
 
 

@@ -24,7 +24,7 @@ _PERFECT = 1 - 1e-6
 _ORDERS_PER_BATCH = 720
 
 
-def best_fit(trial: Trial, previous: Fit | None) -> Fit | None:
+def best_fit(trial: Trial, previous: Fit | None, abandoned: list[bool]) -> Fit | None:
     """The fit in the likeliest order, or None if no order has one. The first K-plet keeps its own order.
 
     If no order improves on `previous`, the fit returned may be any that does not.
@@ -32,12 +32,14 @@ def best_fit(trial: Trial, previous: Fit | None) -> Fit | None:
     start = previous.parameter if previous else _FIRST_GUESS[trial.model.family]
     floor = previous.loglik if previous else -math.inf
     if trial.model.by_likelihood and previous and trial.dim > MOST_UNBOUNDED:
-        return bounded_best_fit(trial, previous)
+        return bounded_best_fit(trial, previous, abandoned)
     orders = _orders(trial.dim, every=previous is not None)
     best, fallback = None, trial if trial.model.by_likelihood else None
     for order, fit in (
         _inversions(trial, orders) if fallback is None else ((o, None) for o in orders.tolist())
     ):
+        if abandoned:
+            break
         if fit is None:
             fallback = fallback or trial.under(trial.model.fallback())
             fit = fallback.maximised(order, start, max(floor, best.loglik) if best else floor)
