@@ -48,7 +48,7 @@ SWISS, IRIS, SPECIES = data("swiss"), data("iris").iloc[:, :4], data("iris")["Sp
 
 # Arguments arrive in `options`, under Python's names.
 PRELUDE = """
-named <- function(options) setNames(as.list(options), sub("_", ".", names(options)))
+named <- function(options) setNames(as.list(options), gsub("_", ".", names(options)))
 build <- function(f, ..., options) {
   pdf(NULL); on.exit(dev.off())
   p <- do.call(getExportedValue("factoextra", f), c(list(...), named(options)))
