@@ -64,6 +64,19 @@ CASES = [
     ),
     case("wide-and-back", back=True, data=LONG, direction="wide", v_names="x"),
     case(
+        "misnamed-on-return",
+        Fault,
+        back=True,
+        data=LONG,
+        direction="wide",
+        settings={
+            "in_r": "Going wide without `v.names` and back names each variable after its first period.",
+            "in_pyport": "The variables get their own names back.",
+            "r_shows": lambda long: "x.u" in long.columns,
+            "right": 'reshape(reshape(data, v.names = c("x", "k"), direction = "wide"))',
+        },
+    ),
+    case(
         "unsorted-names",
         Fault,
         data=WIDE,
@@ -103,7 +116,9 @@ def random_reshape(rng):
     if rng.randint(2):
         long = long.sample(frac=0.8, random_state=rng).reset_index(drop=True)
         inputs = {"data": long, "idvar": "who", "timevar": "when", "direction": "wide"}
-        return case("random", back=bool(rng.randint(2)), **inputs)
+        if rng.randint(2):
+            return case("random", back=True, v_names=["x", "y"], **inputs)
+        return case("random", **inputs)
     wide = pd.DataFrame(
         {"who": units} | {f"{v}_{p}": rng.randint(9, size=len(units)) for v in "yx" for p in periods}
     )
