@@ -205,7 +205,9 @@ def _draw_boxes(ax: Axes, centres: Floats, sizes: Floats, colours: Any, shadow: 
     layers = [(0.0, np.asarray(colours)[shown], _EDGE)]
     for shift, fill, edge in [(1.5, shadow, "none"), *layers] if shadow else layers:
         corners = (centres - sizes / 2 + [shift, -shift])[shown]
-        paths = [rounded(*corner, *size, 1) for corner, size in zip(corners, sizes[shown], strict=True)]
+        paths = [
+            rounded(x, y, width, height, 1) for x, y, width, height in np.hstack([corners, sizes[shown]])
+        ]
         ax.add_collection(
             PathCollection(paths, facecolors=fill, edgecolors=edge, linewidths=0.6), autolim=False
         )
