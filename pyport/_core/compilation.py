@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 import numba.cpython.hashing  # It registers symbols that stored code may link to.
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 
 from pyport._core.kernel import Kernel
@@ -31,6 +31,10 @@ def dispatcher_for(kernel: Kernel) -> Any:
 class _SourceKeyedCache(FunctionCache):
     """numba's cache, which on its own misses a change to a callee in another file."""
 
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _FilePerKey(self._cache_path, self._impl.filename_base, None)
+
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return *super()._index_key(signature, codegen), _source_digest(self._py_func.__module__)
 
@@ -43,6 +47,24 @@ class _SourceKeyedCache(FunctionCache):
         if compiled is None:
             _explain_the_wait()
         return compiled
+
+
+class _FilePerKey(IndexDataCacheFile):
+    """numba numbers its files through an index, so processes that compile at once can swap their code."""
+
+    def save(self, key: Any, data: Any) -> None:
+        self._save_data(self._name_for(key), data)
+
+    def load(self, key: Any) -> Any:
+        try:
+            return self._load_data(self._name_for(key))
+        except OSError:
+            return None
+
+    def _name_for(self, key: Any) -> str:
+        signature, *rest = key
+        described = repr((numba.__version__, list(map(str, signature)), rest))
+        return self._data_name(int(hashlib.sha256(described.encode()).hexdigest()[:15], 16))
 
 
 @cache
