@@ -1,0 +1,33 @@
+# The steps of vignettes/stats_swiss.py.
+library(cluster)
+library(factoextra)
+png("swiss_%d.png", 770, 550)
+
+pairs(swiss)
+round(cor(swiss), 2)
+tree <- hclust(dist(swiss))
+plot(tree)
+rect.hclust(tree, k = 3)
+table(cutree(tree, 3))
+scaled <- scale(swiss)
+table(cutree(hclust(dist(scaled)), 3))
+heatmap(scaled)
+
+set.seed(123)
+fit <- kmeans(scaled, 3)
+fit
+fviz_cluster(fit, swiss)
+widths <- silhouette(fit$cluster, dist(scaled))
+summary(widths)
+plot(widths, nmax.lab = 50, max.strlen = 12, col = c(4, 2, 3))
+set.seed(123)
+fviz_nbclust(scaled, kmeans, nstart = 25)
+
+pca <- prcomp(swiss, scale. = TRUE)
+summary(pca)
+eigenvalues <- get_eig(pca)
+fviz_eig(pca, addlabels = TRUE)
+fviz_pca_ind(pca, col.ind = "cos2", gradient.cols = c("#00AFBB", "#E7B800", "#FC4E07"), repel = TRUE)
+round(get_pca_var(pca)$contrib, 1)
+fviz_pca_var(pca, col.var = "contrib", repel = TRUE)
+fviz_pca_biplot(pca, habillage = fit$cluster, addEllipses = TRUE, label = "var")
