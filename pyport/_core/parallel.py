@@ -20,6 +20,7 @@ _SHORTEST_BATCH, _LONGEST_BATCH = 0.001, 0.1  # seconds
 _BATCHES = 16
 _PROGRESS_AFTER_SECONDS = 1.0
 _WARNING_FILTERS = threading.Lock()
+_THREAD = threading.local()
 
 
 def batch_sizes(count: int, seconds_each: float) -> list[int]:
@@ -83,19 +84,27 @@ def with_progress(steps: Iterable[T], count: int, label: str) -> Iterator[T]:
 
 
 def interruptibly(function: Callable[..., T], *arguments: Any) -> T:
-    """Call a long kernel so that Ctrl-C is noticed at once. The caller must then tell the kernel to stop."""
+    """Call a long kernel so that Ctrl-C is noticed at once. It runs on unless the caller then stops it."""
     if threading.current_thread() is not threading.main_thread():
         return function(*arguments)
     [outcome] = _on_threads(lambda given: function(*given), [arguments], 1)
     return outcome
 
 
+def stop_if_abandoned() -> None:
+    """For a task that runs for seconds: end it once Ctrl-C or an error has ended the call that it serves."""
+    if getattr(_THREAD, "abandoned", None):
+        raise InterruptedError("Nothing waits for this task any more.")
+
+
 def _on_threads(work: Callable[[Any], T], tasks: Iterable[Any], workers: int) -> Iterator[T]:
+    abandoned: list[bool] = []
     # joblib's own threads poll every 10 ms, which is longer than many whole fits.
-    pool = ThreadPoolExecutor(workers, thread_name_prefix="pyport")
+    pool = ThreadPoolExecutor(workers, "pyport", setattr, (_THREAD, "abandoned", abandoned))
     try:
         yield from _in_order(lambda task: pool.submit(work, task), tasks, 2 * workers)
     finally:
+        abandoned.append(True)
         pool.shutdown(wait=False, cancel_futures=True)
 
 

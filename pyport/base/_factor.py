@@ -26,10 +26,14 @@ class Coded(NamedTuple):
 
 
 def as_categorical(column: Any) -> Any:
-    """An ordered Arrow dictionary as an ordered Categorical, and any other column as it is."""
-    if not getattr(getattr(getattr(column, "dtype", None), "pyarrow_dtype", None), "ordered", False):
+    """An Arrow dictionary as a Categorical, and any other column as it is."""
+    dictionary = getattr(getattr(column, "dtype", None), "pyarrow_dtype", None)
+    if not hasattr(dictionary, "ordered"):
         return column
     values = pd.array(column).__arrow_array__().to_pandas().array
+    if not values.ordered:
+        # Its entries come in order of appearance, which means nothing, and outlast the rows that used them.
+        values = factor(np.asarray(values))
     return pd.Series(values, column.index, name=column.name) if isinstance(column, pd.Series) else values
 
 

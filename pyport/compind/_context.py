@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyport._core.kernel import kernel
 from pyport._core.tables import TableLike, as_frame, is_labelled, numeric_values
+from pyport.base._factor import as_categorical
 from pyport.compind._inputs import Floats, in_order_of
 
 _GAUSSIAN_PEAK = 0.39894228040143267794
@@ -38,6 +39,7 @@ def read_context(Q: TableLike | None, Q_ord: TableLike | None, units: pd.Index) 
 
 def _level_numbers(column: pd.Series) -> pd.Series:
     """A Categorical's numbers if its levels are numbers, and else their places."""
+    column = as_categorical(column)
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return column
     return (

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from pyport._core.kernel import kernel
+from pyport._core.parallel import stop_if_abandoned
 from pyport.compind._inputs import Floats
 
 _REACH = math.sqrt(5)
@@ -100,6 +101,7 @@ class Criterion:
         """The error at each point. Neighbouring points that share the outcomes' bandwidths share work."""
         errors, last = np.empty(len(points)), None
         for place, widths in enumerate(np.exp(points)):
+            stop_if_abandoned()
             if last != (last := widths[self.split :].tobytes()):
                 plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
             shares = _neighbour_shares(self.context, self.continuous, widths)
@@ -108,6 +110,7 @@ class Criterion:
 
     def with_slopes(self, point: Floats, unit: float) -> tuple[float, Floats]:
         """The error and its gradient, in multiples of `unit`."""
+        stop_if_abandoned()
         widths, slopes = np.exp(point), np.zeros(len(point))
         plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
         shares = _neighbour_shares(self.context, self.continuous, widths)

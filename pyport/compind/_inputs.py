@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pyport._core.arguments import choice, number
 from pyport._core.tables import Columns, TableLike, as_frame, column_positions, numeric_values
+from pyport.base._factor import as_categorical
 
 Floats: TypeAlias = NDArray[np.float64]
 Positions: TypeAlias = NDArray[np.int64]
@@ -140,14 +141,14 @@ def per_row(frame: pd.DataFrame, given: Any, argument: str) -> pd.Index:
     if isinstance(given, str) and given in frame.index.names and given not in frame.columns:
         return frame.index.get_level_values(given)
     if np.ndim(given) == 0:
-        return pd.Index(frame.iloc[:, column_positions(frame, given, argument)[0]], copy=True)
+        return pd.Index(as_categorical(frame.iloc[:, column_positions(frame, given, argument)[0]]), copy=True)
     if np.ndim(given) != 1 or len(given) != len(frame):
         raise ValueError(
             f"{argument} has {np.size(given)} value(s) for {len(frame)} rows. "
             "Give a column name, or one value for each row."
         )
-    labels = given.to_pandas() if hasattr(given, "to_pandas") else in_order_of(frame.index, given)
-    return pd.Index(labels, copy=True)
+    labels = in_order_of(frame.index, given)
+    return pd.Index(as_categorical(labels), copy=True)
 
 
 def in_order_of(units: pd.Index, other: Any) -> Any:

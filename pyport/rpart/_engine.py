@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyport._core.parallel import run_tasks
+from pyport._core.parallel import interruptibly, run_tasks
 from pyport.rpart._criteria import CHANNELS, summarise
 from pyport.rpart._growth import grow
 from pyport.rpart._node import LARGEST, NEGLIGIBLE, SMALLEST
@@ -169,16 +168,8 @@ def _call_grow(problem: Problem, *arguments: Any) -> tuple[int, int]:
     data, response = problem.data, problem.response
     if data.x.size < _SLOW_FROM and not _has_long_search(data, response):
         return grow(data, response, *arguments)
-    # Only a thread that waits can notice Ctrl-C. `fit` then sets `stop`, which ends the kernel.
-    pool = ThreadPoolExecutor(1, thread_name_prefix="pyport")
-    try:
-        growing = pool.submit(grow, data, response, *arguments)
-        # In short waits, since a library's own signal handler (polars has one) makes a long wait deaf.
-        while not wait([growing], 0.1).done:
-            pass
-        return growing.result()
-    finally:
-        pool.shutdown(wait=False)
+    # After Ctrl-C, `fit` sets `stop`, which ends the kernel.
+    return interruptibly(grow, data, response, *arguments)
 
 
 def _workspace(problem: Problem, kept: int, largest_improvement: float) -> Workspace:

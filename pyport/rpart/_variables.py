@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyport._core.printing import as_character
 from pyport._core.public import did_you_mean
-from pyport.base._factor import encode
+from pyport.base._factor import as_categorical, encode
 from pyport.rpart._formula import Term
 from pyport.rpart._records import Floats
 
@@ -146,7 +146,7 @@ class Table:
         return Variable(np.where(np.isnan(left) | np.isnan(right), np.nan, compare(left, right)), "logical")
 
     def _read(self, name: str) -> Variable:
-        column = self.column(name)
+        column = as_categorical(self.column(name))
         dtype = column.dtype
         if isinstance(dtype, pd.CategoricalDtype):
             coded = encode(column, keep_unused=True)

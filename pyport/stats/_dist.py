@@ -157,17 +157,19 @@ def over_row_bands(
     if seconds < _SECONDS_WORTH_THREADS:
         fill(*shared, 0, size)
         return
-    from joblib import parallel_config
-
     shares = np.linspace(1, 0, max(2 * workers, math.ceil(seconds / _SECONDS_PER_TASK)) + 1)
     edges = np.unique((size * (1 - np.sqrt(shares))).astype(int)).tolist()
     bands = list(pairwise(edges))
-    # The bands write into one array, which other processes could not do.
-    with parallel_config(backend="threading"):
-        for _ in run_tasks(
-            lambda band: fill(*shared, *band), (), bands, count=len(bands), n_jobs=n_jobs, label=label
-        ):
-            pass
+    for _ in run_tasks(
+        lambda band: fill(*shared, *band),
+        (),
+        bands,
+        count=len(bands),
+        n_jobs=n_jobs,
+        label=label,
+        in_place=True,
+    ):
+        pass
 
 
 @public("stats::dist")

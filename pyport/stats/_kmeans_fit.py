@@ -1,15 +1,14 @@
 """k-means on arrays: R's draws, R's path, and the first of the best starts."""
 
-import threading
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyport._core.arithmetic import extended_sum
-from pyport._core.parallel import batch_sizes, run_tasks
+from pyport._core.parallel import batch_sizes, interruptibly, run_tasks
 from pyport.base._stream import Stream
 from pyport.stats._kmeans_draws import Floats, Labels, distinct_rows, drawn_starts, given_start
 from pyport.stats._kmeans_faults import EMPTY_CLUSTER
@@ -78,7 +77,7 @@ def fit_kmeans(
             "than rows. Ask for fewer, or use algorithm='Lloyd'."
         )
     problem = _Problem((rows, in_blocks(rows), row_of), algorithm, iter_max, _scales(rows), np.zeros(1, bool))
-    solve = _solve if seconds * iter_max < _LONG_START else _solve_interruptibly
+    solve = _solve if seconds * iter_max < _LONG_START else partial(interruptibly, _solve)
     try:
         batches = run_tasks(solve, (problem,), starts, count=len(sizes), n_jobs=n_jobs, label="kmeans")
         best = min(batches, key=lambda batch: batch.total)
@@ -93,21 +92,6 @@ def _scales(rows: Floats) -> tuple[float, float]:
     """Bounds on any distance to a centre, and on what rounding can do to one."""
     low, high, root = float(rows.min()), float(rows.max()), rows.shape[1] ** 0.5
     return (high - low) * root, 1e-11 * max(-low, high) * root + 1e-150
-
-
-def _solve_interruptibly(problem: _Problem, starts: Floats) -> _Batch:
-    """The main thread cannot see Ctrl-C inside a kernel. So it waits for one that watches `stop`."""
-    if threading.current_thread() is not threading.main_thread():
-        return _solve(problem, starts)
-    pool = ThreadPoolExecutor(1, thread_name_prefix="pyport")
-    try:
-        solving = pool.submit(_solve, problem, starts)
-        # Some libraries, such as polars, keep Ctrl-C from ending a wait that has no timeout.
-        while not wait([solving], 0.1).done:
-            pass
-        return solving.result()
-    finally:
-        pool.shutdown(wait=False)
 
 
 def _solve(problem: _Problem, starts: Floats) -> _Batch:

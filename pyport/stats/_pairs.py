@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pyport._core.arguments import choice, flag, number, whole_number
 from pyport._core.public import public
 from pyport._core.tables import TableLike, as_frame, column_positions, is_labelled, numeric_values
+from pyport.base._factor import as_categorical, encode
 from pyport.stats._formula import chosen_table
 
 if TYPE_CHECKING:
@@ -151,8 +152,9 @@ def _drawer(given: Any, argument: str, default: str, meaning: Any) -> Any:
 def _plotted_values(frame: pd.DataFrame) -> Floats:
     frame = frame.copy(deep=False)
     for place, (_, column) in enumerate(list(frame.items())):
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            frame.isetitem(place, np.where(column.isna(), np.nan, column.cat.codes + 1.0))
+        if pd.api.types.infer_dtype(as_categorical(column)) in ("categorical", "string"):
+            codes = encode(column, keep_unused=True).codes
+            frame.isetitem(place, np.where(codes < 0, np.nan, codes + 1.0))
         elif column.dtype.kind == "M":
             frame.isetitem(
                 place, (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)

@@ -13,6 +13,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFor
 from numpy.typing import NDArray
 
 from pyport._core.plotting import GUIDE, INK
+from pyport.base._factor import as_categorical
 from pyport.stats._graphics import Canvas, recycled, rgba_colours, size_in_points, text_lengths
 
 Floats = NDArray[np.float64]
@@ -49,7 +50,7 @@ def point_drawer(
 ) -> Callable[[Floats, Floats, Axes], None]:
     edges = recycled(rgba_colours(col, "col"), count)
     fills = recycled(rgba_colours("none" if bg is None else bg, "bg"), count)
-    given = pd.Series(pch)
+    given = as_categorical(pd.Series(pch))
     if isinstance(given.dtype, pd.CategoricalDtype):
         given = given.cat.codes % 25 + 1
     codes, symbols = pd.factorize(given)

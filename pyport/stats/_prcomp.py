@@ -1,7 +1,7 @@
 """Principal component analysis."""
 
 import html
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pyport._core.arguments import flag, number, whole_number
 from pyport._core.arithmetic import round_as_r
+from pyport._core.parallel import interruptibly
 from pyport._core.printing import format_numbers, matrix_lines, table_lines, vector_lines
 from pyport._core.public import did_you_mean, public
 from pyport._core.result import Result, result
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 
 _IMPORTANCE = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
+_LONG_DECOMPOSITION = 250_000  # cells
 
 
 @result
@@ -244,7 +246,8 @@ def prcomp(
         estimated = all(isinstance(given, bool | np.bool_) and given for given in (center, scale_))
         _check_spreads(spreads, values, frame.columns, estimated)
         core /= spreads
-    _, singular_values, axes = np.linalg.svd(core, full_matrices=False)
+    decompose = partial(np.linalg.svd, core, full_matrices=False)
+    _, singular_values, axes = interruptibly(decompose) if core.size > _LONG_DECOMPOSITION else decompose()
     sdev = singular_values / np.sqrt(max(1, len(values) - 1))
     if tol is not None and not (kept := min(kept, int((sdev > sdev[0] * tol).sum()))):
         raise ValueError(f"tol={tol:g} leaves no component. Use a value below 1, on data that vary.")
