@@ -12,6 +12,8 @@ from pyport._core.public import did_you_mean
 
 Word = TypeVar("Word", bound=str)
 
+_LONGEST_RANGE = 10**7
+
 
 def choice(value: object, options: Collection[Word], argument: str) -> Word:
     """The option that `value` names or, as with R's ``match.arg``, uniquely abbreviates."""
@@ -47,6 +49,8 @@ def whole_numbers(
     values: Any, argument: str, minimum: float = 1, maximum: float = math.inf
 ) -> NDArray[np.int64]:
     """One integer or several, each within the bounds."""
+    if isinstance(values, range) and values[_LONGEST_RANGE:]:
+        raise ValueError(f"{argument} is a range of over {_LONGEST_RANGE:,} numbers. End it sooner.")
     items = np.asarray(values, dtype=object).ravel()
     return np.array([whole_number(v, f"each value of {argument}", minimum, maximum) for v in items], np.int64)
 

@@ -10,7 +10,7 @@ from pyport._core.public import public
 from pyport._core.result import result
 from pyport.base._stream import Stream, next_bits, next_uniform, stream_for
 from pyport.cclust._reads import BASES, MOST_PHRED, PHRED_OFFSET, Bytes, Reads, as_strings
-from pyport.cclust._simulator import MOST_CELLS, checked_shares
+from pyport.cclust._simulator import MOST_CELLS, MOST_CLUSTERS, checked_shares
 from pyport.cclust._starts import spans
 
 _LEAST_PHRED = 2
@@ -62,7 +62,7 @@ def simulate_reads(
     ((1000, 150), 3)
     """
     count, reads, length = (
-        whole_number(K, "K"),
+        whole_number(K, "K", 1, MOST_CLUSTERS),
         whole_number(n_reads, "n_reads"),
         whole_number(length, "length"),
     )
@@ -84,7 +84,7 @@ def simulate_reads(
     haplotypes = _related_haplotypes(stream, count, length, differences)
     truth, letters, scores = np.empty(reads, np.int64), *np.empty((2, reads, length), np.uint8)
     errors = 10.0 ** (-np.arange(MOST_PHRED + 1) / 10)
-    for first, last in spans(reads, 8 * length):
+    for first, last in spans(reads, 8 * length + count):
         part = slice(first, last)
         _sequence(
             stream, haplotypes, np.cumsum(shares), usual, errors, truth[part], letters[part], scores[part]

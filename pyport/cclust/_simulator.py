@@ -28,6 +28,7 @@ Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
 
 MOST_CELLS = 10**9
+MOST_CLUSTERS = 10_000
 # CClust draws again until the modes differ and no cluster is empty, which may be never.
 _MOST_TRIES = 200_000
 _MOST_DRAWS = 10**9
@@ -96,7 +97,8 @@ def simulator(
     >>> made.data.shape, made.modes.shape
     ((50, 5), (2, 5))
     """
-    clusters, columns = whole_number(simK, "simK"), whole_number(n_coordinates, "n_coordinates")
+    clusters = whole_number(simK, "simK", 1, MOST_CLUSTERS)
+    columns = whole_number(n_coordinates, "n_coordinates")
     rows = whole_number(n_observations, "n_observations", clusters)
     categories = whole_number(n_categories, "n_categories", 2, 10**6)
     if rows * columns > MOST_CELLS:
@@ -114,15 +116,15 @@ def simulator(
     rand, stream = seeded_rand(seed, generator), stream_for(seed)
     modes = _distinct_modes(rand, clusters, columns, categories, between)
     truth, data = np.empty(rows, np.int64), np.empty((rows, columns), np.int32)
-    for _ in range(_tries(rows * (columns + 1))):
+    for _ in range(_tries(rows * (columns + 1 + clusters // 8))):
         cumulative = _dirichlet_bounds(stream, shares) if dirichlet else _bounds(shares)
         before = rand.copy()
         # Trials only skip the rows' draws, since most of them may leave a cluster empty.
-        for first, last in spans(rows, 4 * columns):
+        for first, last in spans(rows, 4 * columns + clusters):
             _draw_rows(rand, cumulative, modes, categories, *within, truth[first:last], data[:0])
         sizes = np.bincount(truth, minlength=clusters)
         if sizes.all():
-            for first, last in spans(rows, 8 * columns):
+            for first, last in spans(rows, 8 * columns + clusters):
                 _draw_rows(
                     before, cumulative, modes, categories, *within, truth[first:last], data[first:last]
                 )

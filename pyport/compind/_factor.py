@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 METHODS = ("ONE", "ALL", "CH")
 MOST_CATEGORIES = 500
+MOST_COLUMNS = 5000
 _ROUNDING = 1e-10
 _VARIMAX_TOLERANCE, _VARIMAX_STEPS = 1e-5, 1000
 
@@ -63,6 +64,7 @@ def ci_factor(x: TableLike, indic_col: Columns | None = None, method: str = "ONE
     indicators = read_indicators(x, indic_col, least=2, missing=True)
     method, count = word(method, METHODS, "method"), len(indicators.names)
     wanted = {"ONE": 1, "ALL": count}.get(method) or whole_number(dim, "dim", 1, count)
+    _check_width(count)
     standard = standard_scores(indicators)
     variances, axes = _leading_axes(_correlations(standard), wanted)
     if variances[-1] < _ROUNDING:
@@ -113,6 +115,7 @@ def ci_factor_mixed(
     frame = chosen_columns(as_frame(x, "x"), indic_col)
     method, (units, count) = word(method, METHODS, "method"), frame.shape
     table, owners, labels = _mixed_table(frame)
+    _check_width(table.shape[1])
     available = min(units - 1, table.shape[1] - (np.bincount(owners) > 1).sum())
     wanted = {"ONE": 1, "ALL": min(units - 1, count)}.get(method) or whole_number(dim, "dim", 1, available)
     variances, axes = _leading_axes(table.T @ table / units, wanted)
@@ -168,6 +171,14 @@ def _scaled_dummies(column: Indicators, levels: int) -> Floats:
     dummies = codes[:, None] == np.arange(levels)
     frequencies = dummies.mean(axis=0)
     return (dummies - frequencies) / np.sqrt(frequencies)
+
+
+def _check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise ValueError(
+            f"x has {columns:,} indicators or categories, and the limit is {MOST_COLUMNS:,}. "
+            "Check that units are in rows, or aggregate the indicators into pillars first."
+        )
 
 
 def _correlations(standard: Floats) -> Floats:

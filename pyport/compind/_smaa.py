@@ -98,7 +98,8 @@ def ci_smaa_constr(
     indicators = read_indicators(frame, indic_col)
     if label is not None:
         indicators = indicators._replace(units=per_row(frame, label, "label"))
-    repeats, count = whole_number(rep, "rep", 1, MOST_REPLICATES), len(indicators.names)
+    count = len(indicators.names)
+    repeats = whole_number(rep, "rep", 1, min(MOST_REPLICATES, MOST_CELLS // count))
     floors = np.zeros(count) if low_w is None else numbers_per_indicator(low_w, indicators.names, "low_w", 0)
     if floors.sum() > 1 + 1e-12:
         raise ValueError(f"low_w sums to {floors.sum():g}, but the weights sum to 1. Lower the bounds.")

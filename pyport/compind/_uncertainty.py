@@ -126,7 +126,7 @@ def rank_intervals(
     if not nominal.any():
         raise ValueError("weights are all 0. Make at least one positive.")
     noise, level = number(weight_noise, "weight_noise", 0, 1), number(level, "level", 0, 1)
-    draws = whole_number(draws, "draws", 1, min(MOST_REPLICATES, MOST_CELLS // units))
+    draws = whole_number(draws, "draws", 1, min(MOST_REPLICATES, MOST_CELLS // max(units, count)))
     tables = [_normalised(indicators, signs, scale, means) for scale in scales]
     uniforms = runif(draws * (count + 2), seed=seed).reshape(draws, -1)
     scale_of, mean_of = (uniforms[:, :2] * [len(scales), len(means)]).astype(int).T

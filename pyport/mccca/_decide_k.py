@@ -20,6 +20,7 @@ from pyport.stats._kmeans_fit import fit_kmeans
 
 MOST_SILHOUETTE_PATTERNS = 20_000
 MOST_CANDIDATE_CLUSTERS = 200
+MOST_STARTS = 1_000_000
 _COPIES_PER_MEAN_WEIGHT = 4
 
 
@@ -166,7 +167,7 @@ def decideK(
     if cindexnm is not None:
         name = names[whole_number(cindexnm, "cindexnm", 1, len(names)) - 1]
     candidates = _candidates(data, Krange, Krange_list, INDICES[name].margin)
-    subthr, nstart = whole_number(subthr, "subthr"), whole_number(nstart, "nstart")
+    subthr, nstart = whole_number(subthr, "subthr"), whole_number(nstart, "nstart", 1, MOST_STARTS)
     return_clus, patterns = flag(return_clus, "return_clus"), data._patterns
     ndim = len(data.q_vec) if flag(fulldim, "fulldim") else 2
     if name == "S" and (most := np.diff(patterns.starts).max()) > MOST_SILHOUETTE_PATTERNS:

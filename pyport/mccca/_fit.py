@@ -13,14 +13,13 @@ from pyport._core.parallel import batch_sizes, run_tasks
 from pyport._core.public import public
 from pyport.base._stream import Stream, stream_for
 from pyport.mccca._data import MCCCAData, checked_data
-from pyport.mccca._decide_k import DecideK
+from pyport.mccca._decide_k import MOST_STARTS, DecideK
 from pyport.mccca._patterns import Floats, Integers, scores
 from pyport.mccca._problem import SAME_LOSS, Problem, Solution, lay_out
 from pyport.mccca._result import MCCCAFit, Starts, build_fit
 from pyport.stats._kmeans_fit import fit_kmeans
 
 MOST_CLUSTERS = 2_000
-MOST_STARTS = 1_000_000
 MOST_ITERATIONS = 100_000
 _KMEANS_STARTS = 500
 

@@ -13,10 +13,12 @@ from pyport.base._sample import draw_positions
 from pyport.base._stream import Stream, stream_for
 from pyport.base._variates import draw_uniforms
 from pyport.mccca._data import MOST_CATEGORIES
+from pyport.mccca._fit import MOST_CLUSTERS
 from pyport.mccca._patterns import Floats
 from pyport.mccca._variables import object_names
 
 MOST_ROWS = 20_000_000
+MOST_CELLS = 10**9
 _TYPICAL_CHANCE = 0.8
 
 
@@ -52,10 +54,11 @@ def generate_onedata(
     (30, 5)
     """
     rows, variables = whole_number(N, "N", 1, MOST_ROWS), whole_number(J, "J", 1, MOST_CATEGORIES)
-    clusters = whole_number(Ktrue, "Ktrue", 1, rows)
+    clusters = whole_number(Ktrue, "Ktrue", 1, min(rows, MOST_CLUSTERS))
     counts = whole_numbers(q_vec, "q_vec", 2, MOST_CATEGORIES)[:variables].tolist()
     if len(counts) < variables:
         raise ValueError(f"q_vec has {len(counts)} values for J = {J} variables. Give one for each.")
+    _check_size(rows, variables)
     noisy_count = int(variables * number(noise_prop, "noise_prop", 0, 1))
     stream = stream_for(seed)
     noisy = draw_positions(stream, variables, noisy_count)
@@ -71,6 +74,11 @@ def generate_onedata(
     index = object_names(rows)
     frame = pd.DataFrame(answers.T, index, [f"v{place + 1}" for place in range(variables)], copy=False)
     return GeneratedData(frame, pd.Series(truth + 1, index))
+
+
+def _check_size(rows: int, variables: int) -> None:
+    if rows * variables > MOST_CELLS:
+        raise ValueError(f"N times {variables:,} variables exceeds {MOST_CELLS:,}. Generate fewer at a time.")
 
 
 def _cluster_chances(stream: Stream, categories: int, clusters: int) -> Floats:
@@ -98,6 +106,7 @@ def generate_ext(
     """
     rows, unbalanced = whole_number(N, "N", 1, MOST_ROWS), flag(unbala_cate, "unbala_cate")
     counts = whole_numbers(extcate_vec, "extcate_vec", 1, MOST_CATEGORIES)
+    _check_size(rows, len(counts))
     stream = stream_for(seed)
     columns = {}
     for place, count in enumerate(counts.tolist(), 1):

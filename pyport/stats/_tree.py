@@ -13,6 +13,7 @@ from pyport._core.public import public
 from pyport._core.result import Result, result
 from pyport._core.tables import as_frame, numeric_values
 from pyport.stats._dist import Dist, empty_condensed, over_row_bands
+from pyport.stats._memory import require_memory
 from pyport.stats._rows import row_index
 from pyport.stats._tree_kernels import cut_labels, fill_cophenetic, leaf_layout
 
@@ -260,10 +261,11 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> Any:
         raise ValueError("cutree needs k, the number of clusters, or h, the height of the cut.")
     if not counts:
         raise ValueError(f"{'h' if k is None else 'k'} is empty. Give at least one value.")
+    require_memory(2 * len(counts) * size, f"{len(counts):,} cuts of the tree", "Ask for fewer at a time.")
     cuts = [cut_labels(merge, count) for count in counts]
     if len(cuts) == 1 and tree.labels is None and tree._index is None:
         return cuts[0]
-    index = row_index(tree.labels, tree._index, size)
+    index = row_index(tree.labels, pd.RangeIndex(size) if tree._index is None else tree._index, size)
     if len(cuts) == 1:
         return pd.Series(cuts[0], index, copy=False)
     return pd.DataFrame(np.column_stack(cuts), index, names, copy=False)
