@@ -87,7 +87,7 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
             "_cloud.py",
             'np.argsort(-values[rows], kind="stable")',
             'np.argsort(values[rows], kind="stable")[::-1]',
-            "/fviz_pca_ind/",
+            "tied",
         ),
         DRAW: Edit(
             "the gap statistic has one reference table fewer",
@@ -125,11 +125,11 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
     },
     "mccca": {
         TIE: Edit(
-            "the first of equally good batches of starts wins",
+            "the last of equally good batches of starts wins",
             "_fit.py",
             "best.loss * (1 + SAME_LOSS)",
             "best.loss * (1 - SAME_LOSS)",
-            "/MCCCA/mealDrink",
+            "tied",
         ),
         DRAW: Edit(
             "the last start of a batch repeats the first",
@@ -152,6 +152,7 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
             "_kernels.py",
             "value > best * (1 + RESIDUAL_ROUNDING)",
             "value > best * (1 - RESIDUAL_ROUNDING)",
+            "tied",
         ),
         DRAW: "It draws no random numbers.",
         DIVISOR: Edit(
@@ -184,6 +185,7 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
             "_model.py",
             "if fit.order < best.order",
             "if fit.order > best.order",
+            "tied-orders",
         ),
         DRAW: "It draws no random numbers.",
         DIVISOR: Edit("margins divide by n + 2", "_model.py", "/ (self.count + 1)", "/ (self.count + 2)"),
@@ -194,7 +196,7 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
             "_normalise.py",
             '(1 if ties == "first" else -1)',
             '(-1 if ties == "first" else 1)',
-            "/normalise_ci/",
+            "/ties",
         ),
         DRAW: Edit(
             "the last peer of a block of samples is not drawn",
