@@ -27,7 +27,8 @@ home <- asNamespace(package)
 original <- get0(paste0(name, ".default"), home, ifnotfound = get0(name, home))
 if (is.null(original)) original <- getAnywhere(name)$objs[[1]]
 lapply(formals(args(original)), function(default) {
-  if (missing(default) || identical(all.names(default)[1], "stop")) return(list(kind = "required"))
+  required <- identical(default, quote(expr = )) || identical(all.names(default)[1], "stop")
+  if (required) return(list(kind = "required"))
   constant <- all(all.names(default) %in% c("c", "-", ":", "rep", "T", "F", "/", "^"))
   value <- if (constant) eval(default, baseenv())
   if (is.null(value) && !is.null(default)) list(kind = "computed") else list(kind = "constant", value = value)

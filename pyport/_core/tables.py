@@ -22,7 +22,10 @@ def is_labelled(table: TableLike) -> bool:
 
 
 def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
-    """A DataFrame with rows and columns. An array gets R's labels: rows from 1, columns from V1."""
+    """A DataFrame with rows and columns. An array gets R's column names, from V1.
+
+    Its rows keep pandas' numbers, from 0, so that a result for each row aligns with ``DataFrame(array)``.
+    """
     table = from_polars(table)
     if isinstance(table, pd.DataFrame):
         frame = table
@@ -39,7 +42,6 @@ def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
             raise ValueError(f"{argument} must be a table with rows and columns: {error}.") from None
         if not isinstance(table, Mapping) and isinstance(frame.columns, pd.RangeIndex):
             frame.columns = pd.Index([f"V{column + 1}" for column in range(frame.shape[1])])
-            frame.index = pd.RangeIndex(1, len(frame) + 1)
     if 0 in frame.shape:
         rows, columns = frame.shape
         raise ValueError(f"{argument} is empty: it has {rows} rows and {columns} columns. Pass some data.")

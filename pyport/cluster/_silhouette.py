@@ -31,7 +31,7 @@ class Silhouette(Result):
     cluster, neighbor, sil_width : Series
         Each observation's cluster, the nearest other cluster, and its width.
     values : DataFrame
-        These three as R's matrix, whose rows are numbered from 1.
+        These three as R's matrix. Once sorted, its rows are labelled by `iOrd`.
     codes : ndarray or None
         The cluster numbers, unless they are 1, 2, and so on.
     Ordered : bool
@@ -60,7 +60,7 @@ class Silhouette(Result):
 
     @cached_property
     def values(self) -> pd.DataFrame:
-        return self.to_frame().set_axis(row_index(self.iOrd, None, len(self)))
+        return self.to_frame() if self.iOrd is None else self.to_frame().set_axis(self.iOrd)
 
     def __len__(self) -> int:
         return len(self._widths)
@@ -74,7 +74,7 @@ class Silhouette(Result):
         return pd.DataFrame(columns, self._index)
 
     def _lines(self) -> list[str]:
-        table = self.values.astype(float)
+        table = self.values.astype(float).set_axis(row_index(self.iOrd, None, len(self)))
         if not self.Ordered:
             table.index = [f"[{row},]".rjust(len(f"[{len(self) + 1},]")) for row in table.index]
         ordered, kind = [("Ordered", self.Ordered)], [("class", "silhouette")]
@@ -189,7 +189,8 @@ def silhouette(x: Any, dist: Any = None, dmatrix: Any = None) -> Silhouette:
     neighbours, widths = checked_widths(distances, labels, "dmatrix" if dist is None else "dist")
     index = x.index if isinstance(x, pd.Series) else None
     if index is None or row_labels(index) is None:
-        index = row_index(distances.Labels, distances._index if index is None else index, len(labels))
+        own = next((i for i in (index, distances._index) if i is not None), pd.RangeIndex(len(labels)))
+        index = row_index(distances.Labels, own, len(labels))
     numbered = codes[0] == 1 and codes[-1] == len(codes)
     return Silhouette(None if numbered else codes, False, None, numbers, codes[neighbours], widths, index)
 

@@ -18,6 +18,7 @@ from pyport.factoextra._extract import Floats
 from pyport.factoextra._options import Frame, MapOptions, words
 from pyport.factoextra._pca import axis_titles, chosen_axes
 from pyport.stats._prcomp import prcomp
+from pyport.stats._rows import shown_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,7 +109,12 @@ def fviz_cluster(
     xy, (across, up) = _positions(table, flag(stand, "stand"), axes)
     looks = Aesthetic("fill", "white"), Aesthetic("alpha", 1), Aesthetic("pointsize", pointsize)
     cloud = Cloud(
-        xy, table.index, words(geom, ("point", "text"), "geom"), clusters, *looks, flag(ellipse, "ellipse")
+        xy,
+        shown_names(table.index),
+        words(geom, ("point", "text"), "geom"),
+        clusters,
+        *looks,
+        flag(ellipse, "ellipse"),
     )
     drawing = Map(ax, chosen, main or "", across, up)
     drawing.add(cloud)

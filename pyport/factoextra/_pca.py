@@ -18,6 +18,7 @@ from pyport.factoextra._extract import (
 )
 from pyport.factoextra._options import MapOptions, words
 from pyport.stats._prcomp import Prcomp
+from pyport.stats._rows import shown_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,7 +68,7 @@ def _cloud(element: PcaElement, kind: str, axes: list[int], look: _Look, options
         colour = groups(options.habillage, count, "habillage")
     cloud = Cloud(
         element._coordinates[:, axes],
-        element._index,
+        shown_names(element._index),
         geoms,
         colour,
         aesthetic(look.fill, count, f"fill_{kind}", measure),
@@ -75,7 +76,7 @@ def _cloud(element: PcaElement, kind: str, axes: list[int], look: _Look, options
         aesthetic(options.pointsize, count, "pointsize", measure),
         outlined,
     )
-    return cloud.of(selected_rows(look.select, element._index, measure, f"select_{kind}"))
+    return cloud.of(selected_rows(look.select, cloud.names, measure, f"select_{kind}"))
 
 
 def _map(

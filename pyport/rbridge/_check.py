@@ -59,5 +59,8 @@ def judge(
 
 
 def _counts_from_zero(value: object) -> bool:
-    index = getattr(value, "index", None)
-    return hasattr(value, "to_pandas") or (isinstance(index, pd.RangeIndex) and index.start == 0)
+    if isinstance(value, Mapping):
+        return any(map(_counts_from_zero, value.values()))
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return isinstance(value.index, pd.RangeIndex) and value.index.start == 0
+    return pd.api.types.is_list_like(value)

@@ -15,7 +15,7 @@ from pyport._core.tables import TableLike, as_frame, is_labelled, numeric_values
 from pyport.base._scale import column_means, root_mean_squares
 from pyport.stats._dist import dist
 from pyport.stats._hclust import hclust
-from pyport.stats._rows import row_index, row_labels
+from pyport.stats._rows import shown_names
 from pyport.stats._tree import Hclust, checked_merge
 
 if TYPE_CHECKING:
@@ -162,7 +162,7 @@ def heatmap(
         for tree, count in zip((row_tree, column_tree), values.shape, strict=True)
     )
     shown = _scaled(values[np.ix_(row_order, column_order)], scale, na_rm)
-    row_names = row_index(row_labels(frame.index), None, len(frame))
+    row_names = shown_names(frame.index)
     column_names = frame.columns if is_labelled(x) else range(1, frame.shape[1] + 1)
     rows = Side.checked(
         "Row", row_tree, row_order, row_names, labRow, RowSideColors, cexRow, ylab, margins[1]

@@ -19,7 +19,7 @@ from pyport.base._stream import Stream, stream_for
 from pyport.stats._kmeans_draws import Floats
 from pyport.stats._kmeans_faults import OUT_OF_ITERATIONS, OUT_OF_STEPS
 from pyport.stats._kmeans_fit import KMeansFit, fit_kmeans
-from pyport.stats._rows import row_index, row_labels
+from pyport.stats._rows import row_labels
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
 _FIELDS = ("cluster", "centers", "totss", "withinss", "tot.withinss", "betweenss", "size", "iter", "ifault")
@@ -33,7 +33,7 @@ class KMeans(Result):
 
     Attributes
     ----------
-    cluster : Series
+    cluster : Series, or an array for an array
         Each row's cluster, from 1.
     centers : DataFrame
     totss, withinss, tot_withinss, betweenss
@@ -57,8 +57,9 @@ class KMeans(Result):
     _columns: pd.Index | None
 
     @cached_property
-    def cluster(self) -> pd.Series:
-        return pd.Series(self._labels + 1, row_index(None, self._index, len(self._labels)), name="cluster")
+    def cluster(self) -> Any:
+        numbers = self._labels + 1
+        return numbers if self._index is None else pd.Series(numbers, self._index, name="cluster")
 
     @cached_property
     def centers(self) -> pd.DataFrame:

@@ -114,7 +114,7 @@ class Prcomp(Result):
         --------
         >>> prcomp([[0, 0], [2, 0], [1, 3]]).predict([[1, 1]]).abs()
            PC1  PC2
-        1  0.0  0.0
+        0  0.0  0.0
         """
         if newdata is None:
             if self.x is None:

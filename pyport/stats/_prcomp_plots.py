@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyport._core.arguments import choice, flag, number, whole_number
 from pyport._core.public import public
 from pyport.stats._prcomp import Prcomp
-from pyport.stats._rows import row_index, row_labels
+from pyport.stats._rows import shown_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -141,7 +141,7 @@ def biplot(
     head, var_axes = number(arrow_len, "arrow_len", 0), flag(var_axes, "var_axes")
     colours = [tuple(colour) for colour in recycled(rgba_colours(col, "col"), 2)]
     sizes = [8 * number(size, "cex", 0.01) for size in np.resize(np.asarray(cex, object), 2)]
-    row_names = row_index(row_labels(x.x.index), None, len(rows))
+    row_names = shown_names(x.x.index)
     names = x.rotation.index if x._named else [f"Var {place + 1}" for place in range(len(variables))]
     texts = _texts(xlabs, row_names, "xlabs"), _texts(ylabs, names, "ylabs")
     ax = themed_axes(ax, (7, 7), grid=False)

@@ -11,6 +11,11 @@ def row_labels(index: pd.Index | None) -> pd.Index | None:
     return None if counts else index
 
 
+def shown_names(index: pd.Index) -> pd.Index:
+    """The names that a plot gives the rows: their own, or R's numbers."""
+    return row_index(row_labels(index), None, len(index))
+
+
 def row_index(labels: Any, index: pd.Index | None, size: int) -> pd.Index:
     """The index of a result: the labels, else the input's own numbering, else R's."""
     if labels is not None:

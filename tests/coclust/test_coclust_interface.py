@@ -122,7 +122,7 @@ def noise(rows, columns):
     ("call", "message"),
     [
         (lambda: CoClust(NAMED.replace(M[2, 5], np.nan)), "1 missing value.*row gène 2"),
-        (lambda: CoClust(np.vstack([M, np.ones(30)])), "1 constant row.*first being 16"),
+        (lambda: CoClust(np.vstack([M, np.ones(30)])), "1 constant row.*first being 15"),
         (lambda: CoClust(M[:, :2]), "2 column.*at least 3"),
         (lambda: CoClust(NAMED.reset_index()), "make it the index"),
         (lambda: CoClust(M, [2, 5]), "only 15 rows. Keep dimset at 3 or below, or lower noc to 3"),

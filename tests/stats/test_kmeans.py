@@ -34,7 +34,7 @@ def test_no_single_move_improves_a_converged_fit(x, count, seed):
     with warnings.catch_warnings(action="ignore"):
         fit = kmeans(x, count, 100, seed=seed)
     assume(fit.ifault == 0)
-    labels, sizes = fit.cluster.to_numpy() - 1, fit.size
+    labels, sizes = fit.cluster - 1, fit.size
     squares = ((x[:, None] - fit.centers.to_numpy()) ** 2).sum(axis=2)
     own = squares[np.arange(len(x)), labels]
     saving = own * sizes[labels] / np.maximum(sizes[labels] - 1, 1)
@@ -49,7 +49,7 @@ def test_threads_and_batches_do_not_change_the_result(algorithm, monkeypatch):
     expected = kmeans(x, 4, 50, 600, algorithm, seed=1, n_jobs=1)
     monkeypatch.setattr(_kmeans_fit, "batch_sizes", lambda count, _: [1] * count)
     found = kmeans(x, 4, 50, 600, algorithm, seed=1, n_jobs=3)
-    assert found.cluster.equals(expected.cluster) and found.centers.equals(expected.centers)
+    assert np.array_equal(found.cluster, expected.cluster) and found.centers.equals(expected.centers)
 
 
 def test_calls_with_their_own_seed_disturb_nothing():
