@@ -57,8 +57,8 @@ def pairs(
     Parameters
     ----------
     x : DataFrame, array or str
-        Numbers, dates and Categoricals, which are plotted by their level's number; or a formula such as
-        ``"~ a + b"``.
+        Numbers, dates, and text or Categoricals, which are plotted by their level's number; or a formula
+        such as ``"~ a + b"``.
     labels : sequence, optional
         The names on the diagonal.
     panel, lower_panel, upper_panel : callable, optional

@@ -127,7 +127,7 @@ def test_pairs_calls_the_panel_functions():
         (lambda: heatmap(SWISS, RowSideColors=["red"]), "RowSideColors has 1"),
         (lambda: pairs(SWISS.iloc[:, :1]), "at least 2"),
         (lambda: pairs(np.zeros((3, 31))), "961 panels"),
-        (lambda: pairs(SWISS.assign(name="a")), "column 'name'"),
+        (lambda: pairs(SWISS.assign(root=1j)), "column 'root'"),
         (lambda: pairs(-SWISS, log="xy"), "no value above 0"),
         (lambda: pairs(SWISS, pch=26), "pch must hold"),
     ],
