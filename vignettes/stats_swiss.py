@@ -25,7 +25,7 @@ from pyport.stats import cor, cutree, dist, hclust, heatmap, kmeans, pairs, prco
 
 
 def save(name):
-    plt.savefig(f"swiss_{name}.png", dpi=110)
+    plt.gcf().savefig(f"swiss_{name}.png", dpi=110)  # plt.savefig would draw the figure a second time.
 
 
 swiss = data("swiss")
