@@ -60,7 +60,7 @@ def test_two_threads_give_the_answer_of_one(name, monkeypatch):
 
 @pytest.fixture(scope="module")
 def client():
-    """Two worker processes, on loopback only. One that dies is replaced."""
+    """Two worker processes, on loopback only."""
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
@@ -91,7 +91,10 @@ def test_dask_gives_the_answer_of_one_thread(name, client, monkeypatch):
 # A new worker takes seconds to start. These three draw their tasks in different ways.
 @pytest.mark.parametrize("name", ["mccca.MCCCA", "cclust.kmodes", "compind.ci_rbod"])
 def test_the_answer_survives_the_death_of_a_worker(name, client, monkeypatch):
-    client.wait_for_workers(2)
+    # Dask does not always restart a worker that was killed.
+    if len(client.nthreads()) < 2:
+        client.cluster.scale(len(client.cluster.workers) + 1)
+    client.wait_for_workers(2, timeout=120)
     killed = []
 
     def kill_the_holder_of_the_data(futures):
