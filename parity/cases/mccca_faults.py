@@ -205,6 +205,19 @@ CASES = [
         **MEALS,
     ),
     Fault(
+        "mccca/plot.mccca/repeated-categories",
+        in_r="With `include.variname = FALSE`, categories that share a name are mangled, as in `Low.1`.",
+        in_pyport="They keep their names.",
+        r=CLASSES + "drawn <- plot(mccca::MCCCA(classes, rep(1, 4)), include.variname = FALSE); "
+        "ggplot2::layer_data(drawn, 6)$label",
+        r_shows=lambda labels: "Low.1" in list(labels),
+        python=lambda **inputs: [
+            text.get_text() for text in fit([1] * 4)(**inputs).plot(include_variname=False).texts[4:]
+        ],
+        right="unname(unlist(lapply(x[active], levels)))",
+        **YOUNG,
+    ),
+    Fault(
         "mccca/decideK/few-distinct-rows",
         in_r="A class with few distinct rows crashes the call.",
         in_pyport="The index stops at the number of clusters that the class allows, with a warning.",

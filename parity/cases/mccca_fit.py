@@ -122,7 +122,12 @@ def random_plot(rng):
         + """fit <- mccca::MCCCA(classes, rep(1, classes$C))
             drawn <- with(options, plot(fit, scale.gamma = scale_gamma, include.variname = include_variname))
             layers <- ggplot2::ggplot_build(drawn)$data
-            list(labels = unname(layers[[6]]$label), categories = cbind(layers[[3]]$x, layers[[3]]$y))""",
+            labels <- unname(layers[[6]]$label)
+            # R mangles categories whose names repeat, which is a Fault.
+            if (!options$include_variname && anyDuplicated(fit$catename.vec)) {
+              labels[-seq(classes$C)] <- fit$catename.vec
+            }
+            list(labels = labels, categories = cbind(layers[[3]]$x, layers[[3]]$y))""",
         python=shown,
         inputs=inputs,
         tolerance=AXES,
