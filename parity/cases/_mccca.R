@@ -5,7 +5,7 @@ watched_MCCCA <- function(..., first_of_equal_losses = FALSE) {
   tied <- frozen <- logical()
   update <- function(data.k, Ggrp, knownvec, class.n.vec, cluster.vec, U0, ...) {
     caller <- parent.frame()
-    roots <- c(svd(crossprod(U0, caller$Xtil) / sqrt(colSums(U0)), 0, 0)$d, rep(0, ncol(Ggrp)))
+    roots <- c(svd(crossprod(U0, get("Xtil", caller)) / sqrt(colSums(U0)), 0, 0)$d, rep(0, ncol(Ggrp)))
     gap <- roots[ncol(Ggrp)] - roots[ncol(Ggrp) + 1]
     for (class in which(!knownvec)) {
       points <- t(unique(data.k[class.n.vec == class, , drop = FALSE]))
