@@ -13,7 +13,7 @@ from pyport.base._from_r import to_python
 from pyport.rbridge._session import shared_session
 
 # Each side repeats its call until this much time has passed, and its best time counts.
-REPEAT_SECONDS = 0.3
+REPEAT_SECONDS = 0.15
 MOST_REPEATS = 50
 
 R_TIMER = """

@@ -138,6 +138,10 @@ LIMITS = {
         lambda: copula.fitCopula(copula.normalCopula(dim=61, dispstr="un"), numbers(99, 61) - 1),
         "limit .* is 60",
     ),
+    "copula: standard errors": (
+        lambda: copula.fitCopula(copula.normalCopula(dim=121, dispstr="un"), numbers(99, 121) - 1, "itau"),
+        "estimate_variance=False",
+    ),
     "copula: draws": (
         lambda: copula.rCopula(2**30, copula.frankCopula(2)),
         "n must be at most 1,073,741,823",

@@ -31,7 +31,7 @@ def typed_column(
         if not asked:
             _refuse_numbers_in_another_style(given, name, dec)
         words = bare if trim else words
-        texts = pd.Series(np.where(pd.Index(words).isin(missing), None, words)).array.take(codes)  # type: ignore[call-overload]
+        texts = pd.Series([None if word in missing else word for word in words]).array.take(codes)
         return factor(texts) if kind == "factor" else texts
     if given and fitting != kind and (fitting, kind) != ("integer", "numeric"):
         raise ValueError(

@@ -31,13 +31,14 @@ def header_shortfall(
 
 def _split(lines: list[str], sep: str, quote: str) -> list[list[str]]:
     spaced = lines if sep else [line.replace("\t", " ").strip() for line in lines]
-    quoting = csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE
-    ended = (f"{line}\n" for line in spaced)
-    return list(
-        csv.reader(
-            ended, delimiter=sep or " ", quotechar=quote or None, quoting=quoting, skipinitialspace=not sep
-        )
+    rows = csv.reader(
+        (f"{line}\n" for line in spaced),
+        delimiter=sep or " ",
+        quotechar=quote or None,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=not sep,
     )
+    return list(rows)
 
 
 def _refuse_other_separators(lines: list[str], rows: list[list[str]], sep: str, quote: str) -> None:

@@ -202,7 +202,7 @@ def _column_names(found: list[str], given: Any, check_names: bool) -> list[str]:
     ]
     made = [f"{name}." if name in _RESERVED else name for name in made]
     # As in R, a name that was already valid keeps its spelling before one that was changed to it.
-    taken, seen = set(made), set()
+    taken, seen = set(made), set[str]()
     for place in sorted(range(len(made)), key=lambda place: made[place] != names[place]):
         stem, number = made[place], 0
         while made[place] in (taken if number else seen):

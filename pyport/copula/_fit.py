@@ -21,6 +21,7 @@ Floats = NDArray[np.float64]
 
 #: The search holds a matrix with a row and a column for each pair of margins.
 MOST_STRUCTURED_DIMENSIONS = 60
+MOST_MARGINS_FOR_ALL_VARIANCES = 120
 _OPTIMISERS = ("Nelder-Mead", "BFGS", "CG", "L-BFGS-B", "SANN", "Brent")
 _LEAST_DF_AFTER_INVERSION = 1 / 32
 
@@ -79,6 +80,11 @@ def fitCopula(
         wanted = flag(estimate_variance, "estimate_variance")
         if wanted and method == "itau.mpl":
             raise ValueError("estimate_variance is True, but 'itau.mpl' has no standard errors. Use 'mpl'.")
+    if wanted and copula.dispstr == "un" and copula.dimension > MOST_MARGINS_FOR_ALL_VARIANCES:
+        raise ValueError(
+            f"copula has {copula.dimension} margins, and the limit for standard errors with dispstr='un' is "
+            f"{MOST_MARGINS_FOR_ALL_VARIANCES}. Pass estimate_variance=False."
+        )
     points = _checked_points(data, copula.dimension, method)
     if method in ("itau", "irho"):
         copula = replace(copula, df_fixed=copula.family == "t")

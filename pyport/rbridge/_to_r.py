@@ -10,6 +10,7 @@ import pandas as pd
 
 from pyport._core.printing import as_character
 from pyport._core.public import from_polars
+from pyport.base._factor import as_categorical
 from pyport.base._r_value import NA_INTEGER, NULL, RValue, character, named_list
 
 
@@ -57,6 +58,7 @@ def _row_names(index: pd.Index) -> RValue:
 
 
 def _vector(column: pd.Series) -> RValue:
+    column = as_categorical(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.cat.codes.to_numpy(np.int32) + 1
         attributes = {
