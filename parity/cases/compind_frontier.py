@@ -561,6 +561,6 @@ RANDOM = [
     Random("Compind/ci_rbod_mdir", random_robust_multi),
     Random("Compind/ci_rbod_spatial", random_spatial),
     Random("Compind/plot_M_robust_ci", random_plot),
-    Random("Compind/bandwidth_CI", random_bandwidth, quick=2, most=60),
+    Random("Compind/bandwidth_CI", random_bandwidth, quick=2),
 ]
 CASES = [*EXAMPLES, *FAULTS, *fixed(RANDOM)]

@@ -8,23 +8,24 @@ import math
 
 import numpy as np
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport._core.parallel import stop_if_abandoned
 from pyport.compind._inputs import Floats
 
 _REACH = math.sqrt(5)
 # Bandwidths in standard deviations: the limits of the search, and the range in which it looks for starts.
-_NARROWEST, _WIDEST = 1e-4, 1e6
+_NARROWEST, _NARROWEST_ORDINAL, _WIDEST = 1e-4, 1e-12, 1e6
 _LIKELY = (0.02, 6.0)
 _NEARBY_POINTS, _NEARBY_RADII = 48, (0.9, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
 _SCREENED_PER_VARIABLE, _STARTS, _SCAN_POINTS, _JUMPS, _MOST_ROUNDS = 32, 8, 24, 6, 3
+_RACERS, _RACE_STEPS, _RACE_RADII = 8, 8, (0.8, 0.5, 0.3, 0.15, 0.08)
+_MOST_EFFORT, _EFFORT_PAIRS, _PAIRS_PER_BATCH = 16, 16_000, 30_000
 
 
-@kernel
-def _outcome_kernels(outcomes: Floats, widths: Floats) -> tuple[Floats, Floats]:
+@inner_kernel
+def _fill_outcome_kernels(outcomes: Floats, widths: Floats, plain: Floats, convolved: Floats) -> None:
     """The product kernel of each pair of units, and its convolution with itself."""
     count = outcomes.shape[1]
-    plain, convolved = np.ones((count, count)), np.ones((count, count))
     for j in range(len(outcomes)):
         scale = 1 / (_REACH * widths[j])
         for a in range(count):
@@ -32,14 +33,12 @@ def _outcome_kernels(outcomes: Floats, widths: Floats) -> tuple[Floats, Floats]:
                 u = min(abs(outcomes[j, a] - outcomes[j, b]) * scale, 2.0)
                 plain[a, b] *= 0.75 * scale * max(1 - u * u, 0.0)
                 convolved[a, b] *= 3 / 160 * scale * (2 - u) * (2 - u) * (2 - u) * (u * u + 6 * u + 4)
-    return plain, convolved
 
 
-@kernel
-def _neighbour_shares(context: Floats, continuous: int, widths: Floats) -> Floats:
+@inner_kernel
+def _fill_shares(context: Floats, continuous: int, widths: Floats, shares: Floats) -> None:
     """Each unit's weights on the others, which sum to 1 unless none is in reach."""
     count = context.shape[1]
-    shares = np.ones((count, count))
     for a in range(count):
         shares[a, a] = 0.0
         for j in range(continuous):
@@ -49,13 +48,21 @@ def _neighbour_shares(context: Floats, continuous: int, widths: Floats) -> Float
                 shares[a, b] *= max(1 - u * u, 0.0)
         for j in range(continuous, len(context)):
             for b in range(count):
-                shares[a, b] *= widths[j] ** abs(context[j, a] - context[j, b])
+                steps = abs(context[j, a] - context[j, b])
+                shares[a, b] *= 1.0 if steps == 0 else widths[j] if steps == 1 else widths[j] ** steps
         total = 0.0
         for b in range(count):
             total += shares[a, b]
         for b in range(count if total > 0 else 0):
             shares[a, b] /= total
-    return shares
+
+
+@kernel
+def _stacked(outcomes: Floats, context: Floats, continuous: int, widths: Floats, out: Floats) -> None:
+    """Multiply `out` by the shares and both outcome kernels, for each row of `widths`."""
+    for point in range(len(widths)):
+        _fill_shares(context, continuous, widths[point], out[0, point])
+        _fill_outcome_kernels(outcomes, widths[point, len(context) :], out[1, point], out[2, point])
 
 
 @kernel
@@ -98,22 +105,27 @@ class Criterion:
         self.continuous, self.split = continuous, context.shape[1]
 
     def values(self, points: Floats) -> Floats:
-        """The error at each point. Neighbouring points that share the outcomes' bandwidths share work."""
-        errors, last = np.empty(len(points)), None
-        for place, widths in enumerate(np.exp(points)):
-            stop_if_abandoned()
-            if last != (last := widths[self.split :].tobytes()):
-                plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
-            shares = _neighbour_shares(self.context, self.continuous, widths)
-            errors[place] = np.vdot(shares, shares @ convolved) - 2 * np.vdot(shares, plain)
-        return errors / self.context.shape[1]
+        """The error at each point."""
+        count = self.context.shape[1]
+        errors, step = np.empty(len(points)), max(1, _PAIRS_PER_BATCH // count**2)
+        for start in range(0, len(points), step):
+            shares, plain, convolved = self._matrices(np.exp(points[start : start + step]))
+            terms = shares @ convolved
+            terms -= 2 * plain
+            errors[start : start + step] = np.einsum("pab,pab->p", shares, terms)
+        return errors / count
+
+    def _matrices(self, widths: Floats) -> Floats:
+        stop_if_abandoned()
+        count = self.context.shape[1]
+        matrices = np.ones((3, len(widths), count, count))
+        _stacked(self.outcomes, self.context, self.continuous, widths, matrices)
+        return matrices
 
     def with_slopes(self, point: Floats, unit: float) -> tuple[float, Floats]:
         """The error and its gradient, in multiples of `unit`."""
-        stop_if_abandoned()
         widths, slopes = np.exp(point), np.zeros(len(point))
-        plain, convolved = _outcome_kernels(self.outcomes, widths[self.split :])
-        shares = _neighbour_shares(self.context, self.continuous, widths)
+        shares, plain, convolved = self._matrices(widths[None])[:, 0]
         fits, smoothed = shares * plain, shares * (shares @ convolved)
         pulls = 2 * (smoothed - fits)
         pulls -= shares * pulls.sum(axis=1, keepdims=True)
@@ -128,16 +140,19 @@ def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple
     """The bandwidths with the least error, and that error.
 
     The error has many local minima, and jumps where a unit loses its last neighbour. So descents start from
-    the best of many points, and scans along each bandwidth then look for a better basin.
+    the winners of a race, and scans along each bandwidth then look for a better basin.
     """
     criterion = Criterion(outcomes, context, continuous)
     spreads = np.hstack([context, outcomes]).std(axis=0)
     ordinal = (np.arange(len(spreads)) >= continuous) & (np.arange(len(spreads)) < criterion.split)
     centres = np.log(np.where(ordinal | (spreads == 0), 1, spreads))
-    low, high = centres + math.log(_NARROWEST), np.where(ordinal, 0, centres + math.log(_WIDEST))
-    fractions = _evenly_spread(_SCREENED_PER_VARIABLE * len(spreads), len(spreads))
+    low = centres + np.log(np.where(ordinal, _NARROWEST_ORDINAL, _NARROWEST))
+    high = np.where(ordinal, 0, centres + math.log(_WIDEST))
+    # The fewer the units, the rougher the error, and the cheaper it is to look everywhere.
+    effort = min(_EFFORT_PAIRS // len(outcomes) ** 2 + 1, _MOST_EFFORT)
+    fractions = _evenly_spread(effort * _SCREENED_PER_VARIABLE * len(spreads), len(spreads))
     points = np.minimum(centres + np.log(_LIKELY[0]) + fractions * np.log(_LIKELY[1] / _LIKELY[0]), high)
-    errors = criterion.values(points)
+    points, errors = _race(criterion, points, effort * _RACERS, low, high)
     best, least = points[errors.argmin()], math.inf
     starts = errors.argsort()[:_STARTS]
     grids = _scan_grids(context[:, :continuous], centres)
@@ -155,6 +170,26 @@ def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple
         starts = dips[errors[dips].argsort()[:_STARTS]]
     best, least = _polish(criterion, best, least, low, high)
     return np.exp(best), float(least)
+
+
+def _race(
+    criterion: Criterion, points: Floats, runners: int, low: Floats, high: Floats
+) -> tuple[Floats, Floats]:
+    """Move the best points downhill by ever shorter trial steps, and drop the worst after each round."""
+    errors = criterion.values(points)
+    steps = 2 * _evenly_spread(len(_RACE_RADII) * _RACE_STEPS + 1, points.shape[1])[1:] - 1
+    for radius, offsets in zip(_RACE_RADII, np.split(steps, len(_RACE_RADII)), strict=True):
+        if runners <= _STARTS:
+            break
+        leaders = errors.argsort()[:runners]
+        trials = np.clip(points[leaders, None] + radius * offsets, low, high)
+        reached = criterion.values(trials.reshape(-1, points.shape[1])).reshape(trials.shape[:2])
+        improved = reached.min(axis=1) < errors[leaders]
+        points = np.where(
+            improved[:, None], trials[np.arange(runners), reached.argmin(axis=1)], points[leaders]
+        )
+        errors, runners = np.minimum(reached.min(axis=1), errors[leaders]), runners * 2 // 3
+    return points, errors
 
 
 def _polish(
