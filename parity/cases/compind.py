@@ -139,7 +139,7 @@ EXAMPLES = [
     mixed("help-chosen", {"x": MIXED, "indic_col": [1, 2, 3], "method": "CH", "dim": 2}),
     call("ci_smaa_constr", "help", SMAA, seed=1),
     Case(
-        "Compind/rank_intervals/by-definition",
+        "pyport/rank_intervals/by-definition",
         r=RANK_INTERVALS,
         python=lambda x, polarity: compind.rank_intervals(
             x, None, polarity, aggregations=["arithmetic", "geometric", "harmonic", "mpi"], draws=101

@@ -284,6 +284,16 @@ CASES = [
         lambda x: pairs(x, text_panel=None, upper_panel=None),
         JUDGES,
     ),
+    Fault(
+        "graphics/pairs/text",
+        r="pairs(x)",
+        python=pairs,
+        inputs={"x": IRIS.astype({"Species": str})},
+        in_r="A column of text is an error, though a factor is drawn.",
+        in_pyport="Text is drawn as a factor, since pandas reads categories as text.",
+        r_shows="non-numeric argument",
+        right=lambda ours, theirs: set(pairs_drawn(ours)[0][-1][:, 0]) == {1, 2, 3},
+    ),
     pairs_case("help-log", IRIS, "pairs(x[-5], log = 'xy')", lambda x: pairs(x.iloc[:, :4], log="xy")),
     pairs_case("help-log-some", IRIS, "pairs(x, log = 1:4)", lambda x: pairs(x, log=[1, 2, 3, 4])),
 ]

@@ -40,6 +40,16 @@ def coclusters(t):
     return coclust.CoClust(t.numbers("abcdef"), dimset, noc=2, fun=lambda values: values.mean(), **t.jobs)
 
 
+def adjusted_index(t):
+    return compind.ci_ampi(
+        t.panel(), None, [1, 1, 9], t.name("year"), POLARITY[:3], "subtract", unit=t.name("town")
+    )
+
+
+def intervals(t):
+    return compind.rank_intervals(t.numbers(), None, POLARITY, draws=50, **t.draws)
+
+
 def fitted_copula(t):
     return copula.fitCopula(copula.frankCopula(dim=3), t.uniforms())
 
@@ -133,17 +143,20 @@ CALLS = {
     "coclust.Clustering.plot": Call(lambda t: coclusters(t).plot(ax=t.ax())),
     "coclust.Clustering.summary": Call(lambda t: coclusters(t).summary()),
     "coclust.CoClust": Call(coclusters, 28),
+    "compind.AMPI.plot_over_time": Call(lambda t: adjusted_index(t).plot_over_time(ax=t.ax())),
+    "compind.AMPI.predict": Call(lambda t: adjusted_index(t).predict(t.panel())),
+    "compind.AMPI.ranking": Call(lambda t: adjusted_index(t).ranking()),
+    "compind.CI.plot": Call(lambda t: compind.ci_wroclaw(t.numbers()).plot(ax=t.ax())),
+    "compind.CI.ranking": Call(lambda t: compind.ci_wroclaw(t.numbers()).ranking()),
+    "compind.RankIntervals.plot": Call(lambda t: intervals(t).plot(ax=t.ax())),
+    "compind.RankIntervals.ranking": Call(lambda t: intervals(t).ranking()),
     "compind.bandwidth_CI": Call(
         lambda t: compind.bandwidth_CI(
             t.numbers("ab"), None, 1, 1, t.column("e"), t.column("stars"), **t.jobs
         ),
         64,
     ),
-    "compind.ci_ampi": Call(
-        lambda t: compind.ci_ampi(
-            t.panel(), None, [1, 1, 9], t.name("year"), POLARITY[:3], "subtract", unit=t.name("town")
-        )
-    ),
+    "compind.ci_ampi": Call(adjusted_index),
     "compind.ci_bod": Call(lambda t: compind.ci_bod(t.numbers(), **t.jobs), 4000),
     "compind.ci_bod_constr": Call(lambda t: compind.ci_bod_constr(t.numbers(), **SHARES, **t.jobs), 4000),
     "compind.ci_bod_constr_bad": Call(
@@ -203,9 +216,7 @@ CALLS = {
     "compind.plot_M_robust_ci": Call(
         lambda t: compind.plot_M_robust_ci(t.numbers(), None, "rbod", [4, 8], 20, ax=t.ax(), **t.draws), 4000
     ),
-    "compind.rank_intervals": Call(
-        lambda t: compind.rank_intervals(t.numbers(), None, POLARITY, draws=50, **t.draws), 400
-    ),
+    "compind.rank_intervals": Call(intervals, 400),
     "copula.FittedCopula.summary": Call(lambda t: fitted_copula(t).summary()),
     "copula.claytonCopula": Call(lambda t: copula.claytonCopula(2)),
     "copula.dCopula": Call(lambda t: copula.dCopula(t.uniforms(), copula.gumbelCopula(2, dim=3))),
