@@ -23,6 +23,8 @@ from parity.cases._compind import (
 )
 from pyport import compind
 from pyport.base import reshape
+from pyport.compind._factor import _mixed_table
+from pyport.compind._inputs import chosen_columns
 
 TURNED = {"x": NUTS, "indic_col": [2, 3], "polarity": ["NEG", "POS"]}
 MPI_SCALE = normalised(NAMED, None, ["NEG", "POS"], 1, z_mean=100, z_std=10)
@@ -60,9 +62,25 @@ def flipped(ours, theirs):
     return min(np.abs(ours - theirs).max(), np.abs(ours + theirs).max()) < 1e-9 * np.abs(theirs).max()
 
 
+def balanced_components(x):
+    """The components whose loadings sum to 0. R orients an axis by the sign of that sum."""
+    scaled = _mixed_table(x)[0]
+    variances, axes = np.linalg.eigh(scaled.T @ scaled / len(scaled))
+    return scaled @ axes[:, (np.abs(axes.sum(axis=0)) < 1e-12) & (variances > 1e-9)]
+
+
 def mixed(variant, inputs):
-    one = inputs.get("method", "ONE") == "ONE"
-    rules = {"ci_factor_est": Holds(flipped, "a lone axis, which R does not orient")} if one else {}
+    rules = {}
+    if inputs.get("method", "ONE") == "ONE":
+        rules["ci_factor_est"] = Holds(flipped, "a lone axis, which R does not orient")
+    elif (tied := balanced_components(chosen_columns(inputs["x"], inputs["indic_col"]))).size:
+
+        def same_but_for_their_signs(ours, theirs):
+            scores = np.column_stack([ours, theirs])
+            shares = np.linalg.lstsq(tied, scores)[0]
+            return np.allclose(*(scores - tied @ shares + tied @ np.abs(shares)).T, rtol=0, atol=1e-9)
+
+        rules["ci_factor_est"] = Holds(same_but_for_their_signs, "an axis whose sign in R is rounding error")
     return call("ci_factor_mixed", variant, inputs, tolerance=DECOMPOSITION, rules=rules)
 
 
@@ -78,6 +96,13 @@ def ogwa_by_definition(distances, bandwidth):
 
 
 SMAA = {"x": NUTS, "indic_col": [2, 3], "rep": 200, "label": NUTS["NUTS1"]}
+# The last digit of a BLAS product depends on the row's place, so R can rank identical units apart.
+EQUAL_UNITS_TIE = """local({
+      keys <- do.call(paste, x); mended <- Compind::ci_smaa_constr
+      ranks <- function(values) smaa::smaa.ranks(replace(values, TRUE, values[, match(keys, keys)]))
+      environment(mended) <- list2env(list(smaa.ranks = ranks), parent = environment(mended))
+      mended
+    })"""
 SMAA_WITHIN_BOUNDS = """
     w <- matrix(runif(rep * length(low_w)), rep); w <- prop.table(prop.table(w, 2), 1)
     w <- t(low_w + (1 - sum(low_w)) * t(w))
@@ -415,7 +440,8 @@ def random_smaa(rng):
         "rep": rng.randint(2, 40),
         "label": list(map(str, x.index)),
     }
-    return call("ci_smaa_constr", "random", inputs, seed=rng.randint(10**6))
+    r = r_call("ci_smaa_constr", inputs).replace("Compind::ci_smaa_constr", EQUAL_UNITS_TIE)
+    return call("ci_smaa_constr", "random", inputs, r=r, seed=rng.randint(10**6))
 
 
 RANDOM = [

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linprog
 
 from parity.case import Holds, Omit, Raises, Random, Within
 from parity.cases._compind import (
@@ -464,8 +465,28 @@ def random_directional(rng):
     )
 
 
+def target_by_highs(values, unit):
+    def step(direction):
+        mixture = np.append(np.ones(len(values)), 0)
+        return -linprog(mixture - 1, np.column_stack([-values.T, direction]), -unit, [mixture], [1]).fun
+
+    possible = np.array([step(axis) for axis in np.eye(len(unit))])
+    return unit + step(possible) * possible
+
+
 def random_multi(rng):
-    return gains("ci_bod_mdir", "random", {"x": table(rng, scales=1)})
+    values = (x := table(rng, scales=1)).to_numpy()
+
+    def scores(total):
+        def holds(ours, theirs):
+            ours, theirs = (np.reshape(np.asarray(side), (len(x), -1)) for side in (ours, theirs))
+            apart = ~np.isclose(ours, theirs, rtol=0, atol=LP.relative).all(axis=1)
+            exact = [total(unit) / total(target_by_highs(values, unit)) for unit in values[apart]]
+            return apart.sum() <= 1 and np.allclose(ours[apart].ravel(), np.ravel(exact), rtol=0, atol=1e-10)
+
+        return Holds(holds, "R's, but for at most one unit, where a third solver shows that R's is inexact")
+
+    return gains("ci_bod_mdir", "random", {"x": x}, {"*_est": scores(np.sum), "*_spec": scores(np.asarray)})
 
 
 def random_dynamic(rng):
