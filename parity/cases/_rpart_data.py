@@ -98,5 +98,12 @@ def random_call(rng):
             arguments["xval"] = 0
     if arguments.get("usesurrogate", 2) < 2:
         arguments["xval"] = 0
+    if (
+        method == "anova"
+        and arguments.get("cp") == -1
+        and (table["y"] % 1 + arguments.get("weights", 1) % 1).any()
+    ):
+        # With inexact sums R's tree can stop growing, as the case "pure-node" pins.
+        arguments["cp"] = 0
     response = {"poisson": "cbind(time, y) ~ .", "exp": "Surv(time, y) ~ ."}.get(method, "y ~ . - time")
     return response, table, arguments | {"method": method}

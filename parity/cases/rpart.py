@@ -330,6 +330,22 @@ CASES += [
         right="table$y",
     ),
     case(
+        "rpart/rpart/pure-node",
+        (
+            "y ~ .",
+            pd.DataFrame({"y": [0.1] * 4 + [5, 6, 7, 8], "x": range(8), "z": [1, 2, 3, None, 5, 6, 7, 8]}),
+            {"minsplit": 2, "cp": -1, "xval": 0},
+        ),
+        "unname(predict(fit))",
+        lambda fit: fit.predict().to_numpy(),
+        kind=Fault,
+        in_r="With a negative `cp`, rounding error in a pure node of an anova tree can count as an infinite "
+        "improvement, after which no node is split.",
+        in_pyport="A pure node is a leaf, and the rest of the tree grows.",
+        r_shows=lambda means: (means[4:] == 6.5).all(),
+        right="table$y",
+    ),
+    case(
         "rpart/rpart/folds-from-zero",
         (KYPHOSIS, "kyphosis", {"xval": np.arange(81) % 3}),
         "fit$cptable[1, 'xerror']",

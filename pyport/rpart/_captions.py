@@ -30,7 +30,9 @@ def short_number(value: float, digits: int) -> str:
         return format_number(value, abs(digits) or 7)
     if 0.001 <= abs(value) <= 9999:
         return format_number(value, digits)
-    exponent = 3 * math.floor(math.log10(abs(value)) / 3)
+    thousands = math.log10(abs(value)) / 3
+    # rpart.plot writes a million as 1000e+3, but a millionth as 1e-6.
+    exponent = 3 * (math.ceil(thousands) - 1 if thousands > 0 else math.floor(thousands))
     return f"{format_number(value / 10.0**exponent, digits)}e{exponent:+d}"
 
 
