@@ -210,7 +210,7 @@ JOBS = [
         lambda x, Q, h: compind.bandwidth_CI(x, [1, 2, 5], 2, 1, Q),
         with_a_bad,
         (34, 60, 150),
-        60,
+        150,
     ),
     job(
         "plot_M_robust_ci",

@@ -287,4 +287,4 @@ def random_clustering(rng):
     )
 
 
-RANDOM = [Random("CoClust/CoClust", random_clustering, quick=8, most=100)]
+RANDOM = [Random("CoClust/CoClust", random_clustering, quick=8)]

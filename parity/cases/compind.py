@@ -457,7 +457,6 @@ RANDOM = [
         "Compind/ci_ogwa",
         random_ogwa,
         quick=3,
-        most=100,
         r_fails={
             "missing value where|not interpretable": "R's search stops if a unit has no neighbour in reach"
         },

@@ -521,7 +521,6 @@ def random_undesirable(function):
     return Random(
         f"Compind/{function}",
         make,
-        most=100,
         r_fails={"incorrect number of dimensions": "R builds unused constraints wrongly for a pref of two"},
     )
 

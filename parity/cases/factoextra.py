@@ -422,7 +422,7 @@ def random_pca(function):
             options |= some_of(rng, biplot_type=["form", "covariance"], invisible=["var", "none"])
         return pca_case(function, "random", x, scaled, **options)
 
-    return Random(f"factoextra/{function}", make, quick=2, most=60, r_fails=_ONE_COLOUR_SCALE)
+    return Random(f"factoextra/{function}", make, quick=2, r_fails=_ONE_COLOUR_SCALE)
 
 
 def random_eig(rng):
@@ -460,8 +460,8 @@ def random_bars(rng):
 RANDOM = [
     Random("factoextra/get_pca", lambda rng: tables_case("random", random_table(rng), bool(rng.randint(2)))),
     *map(random_pca, ["fviz_pca_ind", "fviz_pca_var", "fviz_pca_biplot"]),
-    Random("factoextra/fviz_eig", random_eig, quick=2, most=60),
-    Random("factoextra/fviz_cluster", random_cluster, quick=2, most=60),
-    Random("factoextra/fviz_silhouette", random_bars, quick=2, most=60),
-    Random("factoextra/fviz_nbclust", random_nbclust, quick=3, most=60),
+    Random("factoextra/fviz_eig", random_eig, quick=2),
+    Random("factoextra/fviz_cluster", random_cluster, quick=2),
+    Random("factoextra/fviz_silhouette", random_bars, quick=2),
+    Random("factoextra/fviz_nbclust", random_nbclust, quick=3),
 ]

@@ -91,7 +91,7 @@ def random_plot(rng):
 
 TIES = {"hangs on rounding": "R shows an exact tie in its MCA"}
 RANDOM = [
-    Random("mccca/plot.decideK", random_plot, quick=2, most=50, r_fails=TIES),
+    Random("mccca/plot.decideK", random_plot, quick=2, r_fails=TIES),
     Random(
         "mccca/decideK",
         random_choice,

@@ -152,7 +152,7 @@ def random_summary(rng):
 
 RANDOM = [
     Random("mccca/summary.mccca", random_summary),
-    Random("mccca/plot.mccca", random_plot, quick=3, most=100),
+    Random("mccca/plot.mccca", random_plot, quick=3),
     Random(
         "mccca/MCCCA",
         random_fit,

@@ -72,7 +72,11 @@ def _value(node: Any) -> RValue:
     if kind == "REAL":
         return RValue("double", np.ma.filled(node.value.astype(float), np.nan), attributes)
     if kind == "STR":
-        return RValue("character", character(map(_text, node.value)).values, attributes)
+        # Most text repeats, and decoding takes as long as all the parsing.
+        distinct = {(item.value, item.info.gp): item for item in node.value}
+        texts = {key: _text(item) for key, item in distinct.items()}
+        values = np.array([texts[item.value, item.info.gp] for item in node.value], object)
+        return RValue("character", values, attributes)
     if kind == "VEC":
         return RValue("list", [_value(item) for item in node.value], attributes)
     if kind in ("CPLX", "RAW"):

@@ -5,6 +5,7 @@ Bandwidths are listed for the context first, then for the outcomes, and are sear
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,9 @@ _NEARBY_POINTS, _NEARBY_RADII = 48, (0.9, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
 _SCREENED_PER_VARIABLE, _STARTS, _SCAN_POINTS, _JUMPS, _MOST_ROUNDS = 32, 8, 24, 6, 3
 _RACERS, _RACE_STEPS, _RACE_RADII = 8, 8, (0.8, 0.5, 0.3, 0.15, 0.08)
 _MOST_EFFORT, _EFFORT_PAIRS, _PAIRS_PER_BATCH = 16, 16_000, 30_000
+# A descent may hope to gain this many times what its last two steps did.
+_HOPE = 5
+_GAVE_UP = 99  # scipy's status
 
 
 @inner_kernel
@@ -53,8 +57,9 @@ def _fill_shares(context: Floats, continuous: int, widths: Floats, shares: Float
         total = 0.0
         for b in range(count):
             total += shares[a, b]
-        for b in range(count if total > 0 else 0):
-            shares[a, b] /= total
+        inverse = 1 / total if total > 0 else 0.0
+        for b in range(count):
+            shares[a, b] *= inverse
 
 
 @kernel
@@ -159,7 +164,7 @@ def best_bandwidths(outcomes: Floats, context: Floats, continuous: int) -> tuple
     for _ in range(_MOST_ROUNDS):
         before = least
         for start in starts:
-            point, error = _descend(criterion, points[start], errors[start], low, high)
+            point, error = _descend(criterion, points[start], errors[start], least, low, high)
             if error < least:
                 best, least = point, error
         if least >= before - 1e-7 * abs(least):
@@ -202,26 +207,32 @@ def _polish(
         points = np.clip(best + radius * offsets, low, high)
         errors = criterion.values(points)
         for start in errors.argsort()[: 4 if radius > 0.2 else int(errors.min() < least)]:
-            point, error = _descend(criterion, points[start], errors[start], low, high)
+            point, error = _descend(criterion, points[start], errors[start], least, low, high)
             if error < least:
                 best, least = point, error
     return best, least
 
 
 def _descend(
-    criterion: Criterion, point: Floats, error: float, low: Floats, high: Floats
+    criterion: Criterion, point: Floats, error: float, to_beat: float, low: Floats, high: Floats
 ) -> tuple[Floats, float]:
-    from scipy.optimize import fmin_l_bfgs_b
+    from scipy.optimize import minimize
 
+    def give_up_if_hopeless(intermediate_result: Any) -> None:
+        path.append(intermediate_result.fun * unit)
+        if len(path) > 2 and path[-1] - to_beat > _HOPE * (path[-3] - path[-1]):
+            raise StopIteration
+
+    settings = {"callback": give_up_if_hopeless, "options": {"maxfun": 60, "maxls": 8}}
     # A descent stalls at a jump, so a second one holds the continuous context where the first left it.
     for held in 0, criterion.continuous:
         bounds = [(at, at) for at in point[:held]] + list(zip(low[held:], high[held:], strict=True))
-        unit = abs(error) or 1.0
-        found = fmin_l_bfgs_b(criterion.with_slopes, point, args=(unit,), bounds=bounds, maxfun=60, maxls=8)
-        reached = criterion.values(found[0][None])[0]
+        unit, path = abs(error) or 1.0, [error]
+        found = minimize(criterion.with_slopes, point, (unit,), "L-BFGS-B", True, bounds=bounds, **settings)
+        reached = criterion.values(found.x[None])[0]
         if reached < error:
-            point, error = found[0], reached
-        if np.abs(found[2]["grad"]).max() < 1e-3:
+            point, error = found.x, reached
+        if np.abs(found.jac).max() < 1e-3 or found.status == _GAVE_UP:
             break
     return point, error
 

@@ -25,7 +25,9 @@ _RULE = "-" * 60
 
 
 def percentages(shares: Floats, decimals: int, separator: str = " ") -> list[str]:
-    return _with_sign(round_as_r(100 * shares, decimals).tolist(), decimals, separator)
+    distinct, places = np.unique(round_as_r(100 * shares, decimals), return_inverse=True)
+    texts = _with_sign(distinct.tolist(), decimals, separator)
+    return [texts[place] for place in places.tolist()]
 
 
 def _with_sign(rounded: list[float], decimals: int, separator: str = " ") -> list[str]:
