@@ -43,6 +43,10 @@ def _rows(subset: Any, count: int) -> Any:
         return slice(None)
     given = pd.Series(subset)
     if pd.api.types.infer_dtype(given) != "boolean":
+        if isinstance(subset, pd.Index):
+            raise TypeError(
+                "subset is an index, whose labels are not positions. Pass data.index.isin(subset)."
+            )
         return whole_numbers(given, "subset", 1, count) - 1
     if len(given) != count:
         raise ValueError(f"subset has {len(given)} values for {count} rows. Give one for each.")

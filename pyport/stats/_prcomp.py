@@ -228,8 +228,8 @@ def prcomp(
     >>> prcomp(data("USArrests"), scale_=True).sdev.round(4)
     array([1.5749, 0.9949, 0.5971, 0.4164])
     """
-    retx = flag(retx, "retx")
     table = chosen_table(x, data, subset)
+    retx = flag(retx, "retx")
     frame = as_frame(table.dropna() if isinstance(x, str) else table, "x")
     kept = min(frame.shape) if rank_ is None else min(whole_number(rank_, "rank_"), *frame.shape)
     tol = None if tol is None else number(tol, "tol", 0)

@@ -170,3 +170,14 @@ def test_tall_tables_get_the_full_decomposition(kind):
 def test_bad_input_is_named(call, message):
     with pytest.raises((ValueError, TypeError, MemoryError), match=message):
         call()
+
+
+def test_an_index_is_not_taken_for_positions():
+    table = SWISS.reset_index(drop=True)
+    with pytest.raises(TypeError, match=r"subset is an index.*isin"):
+        prcomp("~ .", data=table, subset=table.index[10:])
+
+
+def test_a_table_after_a_formula_is_told_to_be_named():
+    with pytest.raises(ValueError, match="with data="):
+        prcomp("~ .", SWISS)
