@@ -380,6 +380,18 @@ CASES += [
         right="table <- droplevels(table)" + FIT + "cbind(predict(fit), virginica = 0)",
     ),
     case(
+        "rpart/predict.rpart/renumbered-levels",
+        ("Petal.Length ~ as.numeric(Species)", lambda: data("iris"), {}),
+        "predict(fit, data.frame(Species = factor('virginica')))[[1]]",
+        lambda fit: fit.predict({"Species": pd.Categorical(["virginica"])}).item(),
+        kind=Fault,
+        in_r="With `as.numeric(f)` in the formula, new rows are numbered by their own levels: a lone "
+        "virginica counts as setosa.",
+        in_pyport="They are numbered by the levels of the fit.",
+        r_shows=lambda length: length < 2,
+        right=FIT + "predict(fit)[[150]]",
+    ),
+    case(
         "rpart/snip.rpart/importance",
         CALLS["kyphosis"],
         "identical(rpart::snip.rpart(fit, 2)$variable.importance, fit$variable.importance)",

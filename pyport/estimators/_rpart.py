@@ -124,7 +124,7 @@ class RpartClassifier(ClassifierMixin, _Tree):
         table, labels = self._table(X, fitting=True), _response(y)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        return self._grow(table, pd.Categorical.from_codes(codes, self.classes_.astype(str)), sample_weight)
+        return self._grow(table, pd.Categorical.from_codes(codes, self.classes_), sample_weight)
 
     def predict(self, X: TableLike) -> NDArray[Any]:
         """The class of each row's leaf: the likeliest, or with a loss matrix the least costly."""

@@ -133,10 +133,12 @@ def rpart(
         _reached=fitted.reached,
         _index=frame.index,
         _terms=frame.formula.predictors,
+        _numbered=frame.numbered,
         _kinds=[
             _kind(variable.kind, values)
             for variable, values in zip(frame.predictors, predictors.x, strict=True)
         ],
+        _classes=target.classes,
         _class_scale=target.class_scale,
         _outcome=(response.time, response.cases[:, CASE_OUTCOME] + (target.method == "class")),
         _shows_y=keep_y,

@@ -26,6 +26,7 @@ class Target(NamedTuple):
     parms: dict[str, Any] | None = None
     levels: list[str] | None = None
     class_scale: Floats = _NONE
+    classes: pd.CategoricalDtype | None = None
 
 
 def build_target(model: Model, method: object, parms: Any) -> Target:
@@ -172,7 +173,9 @@ def _classes(model: Model, weight: Floats, parms: Mapping[str, Any]) -> Target:
         GINI + split - 1, cases, moments, weight, _NONE, relative, split_prior, loss, 0.0, False
     )
     scale = prior / np.where(present, counts, 1)
-    return Target("class", response, {"prior": prior, "loss": loss, "split": split}, levels, scale)
+    return Target(
+        "class", response, {"prior": prior, "loss": loss, "split": split}, levels, scale, factor.dtype
+    )
 
 
 def _by_class(values: Any, levels: list[str], count: int, dimensions: int) -> Floats | None:
@@ -184,7 +187,7 @@ def _by_class(values: Any, levels: list[str], count: int, dimensions: int) -> Fl
             spelt = [as_character(label) for label in labels]
             if sorted(spelt) in (sorted(levels), sorted(levels[:count])):
                 values = values.take([spelt.index(level) for level in levels[: len(spelt)]], axis=axis)
-            elif labels.dtype.kind not in "iu":
+            elif not labels.equals(pd.RangeIndex(len(labels))):
                 return None
     try:
         array = np.array(values, float)

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pyport._core.arguments import choice
-from pyport._core.public import did_you_mean
 from pyport._core.tables import TableLike, as_frame
 from pyport.rpart._formula import Formula, Term, parse_formula
 from pyport.rpart._records import Floats, Integers
-from pyport.rpart._variables import Table, Variable
+from pyport.rpart._variables import Table, Variable, recoded
 
 _NA_ACTIONS = ("na.rpart", "na.omit", "na.exclude", "na.fail")
 
@@ -28,6 +27,7 @@ class Model(NamedTuple):
     weights: Floats | None
     index: pd.Index
     omitted: pd.Series | None
+    numbered: dict[Term, list[str]]
 
     @property
     def predictors(self) -> list[Variable]:
@@ -84,7 +84,7 @@ def build_model(formula: object, data: TableLike, weights: Any, subset: Any, na_
         weight, index = None if weight is None else weight[rows], index[rows]
     if weight is not None and not (np.isfinite(weight).all() and weight.min() >= 0 and weight.any()):
         raise ValueError("weights must be finite numbers, none missing or negative, and not all 0.")
-    return Model(parsed, response, variables, weight, index.copy(deep=True), omitted)
+    return Model(parsed, response, variables, weight, index.copy(deep=True), omitted, table.numbered)
 
 
 def _response(table: Table, term: Term) -> list[Variable]:
@@ -128,6 +128,8 @@ def _subset(table: Table, subset: Any) -> Integers:
         if len(column) != size:
             raise ValueError(f"subset has {len(column)} values for {size} rows. Give True or False for each.")
         return np.flatnonzero(column.to_numpy(bool, na_value=False))
+    if isinstance(subset, pd.Index):
+        raise TypeError("subset is an index, whose labels are not positions. Pass data.index.isin(subset).")
     positions = column.to_numpy(float) if column.dtype.kind in "fiu" else np.array([np.nan])
     if (positions == 0).any():
         raise ValueError(
@@ -145,16 +147,20 @@ def _subset(table: Table, subset: Any) -> Integers:
 
 
 def new_predictors(
-    newdata: TableLike, terms: Sequence[Term], levels: Mapping[str, list[str]]
+    newdata: TableLike,
+    terms: Sequence[Term],
+    levels: Mapping[str, list[str]],
+    numbered: Mapping[Term, list[str]],
 ) -> tuple[Floats, pd.Index]:
     """A row of values for each term, with the level codes of the fit, and the labels of the table's rows."""
     empty = isinstance(newdata, pd.DataFrame) and not len(newdata)
     table = Table(newdata if empty else as_frame(newdata, "newdata"), "newdata")
+    table.numbered.update(numbered)
     x = np.empty((len(terms), len(table.frame)))
     for place, term in enumerate(terms):
         variable, known = table.evaluate(term), levels.get(term.label)
         if known is not None:
-            x[place] = _recoded(variable.as_factor(), known, term.label)
+            x[place] = recoded(variable.as_factor(), known, term.label)
         elif variable.levels is None or np.isnan(variable.values).all():
             x[place] = variable.values
         else:
@@ -163,20 +169,3 @@ def new_predictors(
                 "Convert the column with pandas.to_numeric."
             )
     return x, table.frame.index
-
-
-def _recoded(factor: Variable, known: list[str], label: str) -> Floats:
-    levels = factor.levels or []
-    if levels == known:
-        return factor.values
-    codes = {level: code for code, level in enumerate(known, 1)}
-    own = np.nan_to_num(factor.values).astype(np.int64)
-    values = np.array([np.nan, *(codes.get(level, 0) for level in levels)])[own]
-    if (unseen := values == 0).any():
-        level = levels[own[unseen.argmax()] - 1]
-        hint = did_you_mean(level, known) or f" Its levels are {', '.join(map(repr, known[:20]))}."
-        raise ValueError(
-            f"newdata has the level {level!r} in {label!r}, which the tree has never seen.{hint} "
-            "Set such values to missing to have them placed by surrogate splits."
-        )
-    return values

@@ -67,7 +67,9 @@ class Rpart(Result):
     _reached: Rows
     _index: pd.Index
     _terms: list[Term]
+    _numbered: dict[Term, list[str]]
     _kinds: list[str]
+    _classes: pd.CategoricalDtype | None
     _class_scale: Floats
     #: The time and the response of each row.
     _outcome: tuple[Floats, Floats]
@@ -203,11 +205,9 @@ class Rpart(Result):
     def _predictions(self) -> Any:
         """Each node's class, mean or rate."""
         values = self._tree.values[:, 0]
-        return (
-            values
-            if self.ylevels is None
-            else pd.Categorical.from_codes(values.astype(int) - 1, self.ylevels)
-        )
+        if self._classes is None:
+            return values
+        return pd.Categorical.from_codes(values.astype(int) - 1, dtype=self._classes)
 
     @property
     def _prediction_columns(self) -> dict[str, Any]:
@@ -342,7 +342,7 @@ class Rpart(Result):
 
     def _new_rows(self, newdata: TableLike, na_action: str) -> tuple[Integers, pd.Index]:
         action = choice(str(na_action).replace("_", "."), ("na.pass", "na.omit", "na.fail"), "na_action")
-        x, index = new_predictors(newdata, self._terms, self.xlevels)
+        x, index = new_predictors(newdata, self._terms, self.xlevels, self._numbered)
         rows = np.arange(len(index), dtype=np.uint32)
         if action != "na.pass" and (incomplete := np.isnan(x).any(axis=0)).any():
             if action == "na.fail":

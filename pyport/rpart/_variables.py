@@ -38,12 +38,14 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 class Variable(NamedTuple):
     """Numbers or level codes from 1, with NaN for missing. `values` may be a view of the user's data.
 
-    `kind` is "number", "logical", "text", "factor" or "ordered".
+    `kind` is "number", "logical", "text", "factor" or "ordered". `categories` has the user's own value for
+    each of the `levels`, which are R's text.
     """
 
     values: Floats
     kind: str = "number"
     levels: list[str] | None = None
+    categories: pd.Index = pd.Index([])
 
     def take(self, rows: Any) -> "Variable":
         """Some rows. As in R, a factor keeps its levels, and text has those of the rows that remain."""
@@ -55,10 +57,15 @@ class Variable(NamedTuple):
             return self._replace(kind="ordered" if self.kind == "ordered" else "factor")
         coded = encode(self.values)
         if self.levels is not None:
-            labels = [self.levels[int(code) - 1] for code in coded.levels]
+            categories = self.categories.take([int(code) - 1 for code in coded.levels])
         else:
-            labels = [as_character(bool(v) if self.kind == "logical" else _plain(v)) for v in coded.levels]
-        return Variable(_from_codes(coded.codes), "ordered" if self.kind == "ordered" else "factor", labels)
+            categories = pd.Index([bool(v) if self.kind == "logical" else _plain(v) for v in coded.levels])
+        return _factor(coded.codes, "ordered" if self.kind == "ordered" else "factor", categories)
+
+    @property
+    def dtype(self) -> pd.CategoricalDtype:
+        """The type in which a factor compares equal to the column that it came from."""
+        return pd.CategoricalDtype(self.categories, self.kind == "ordered")
 
     def to_array(self) -> Any:
         if self.levels is None:
@@ -72,8 +79,26 @@ def _plain(number: float) -> float:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _from_codes(codes: Any) -> Floats:
-    return np.where(codes < 0, np.nan, codes + 1.0)
+def _factor(codes: Any, kind: str, categories: pd.Index) -> Variable:
+    levels = [as_character(_plain(v) if isinstance(v, float) else v) for v in categories.tolist()]
+    return Variable(np.where(codes < 0, np.nan, codes + 1.0), kind, levels, categories)
+
+
+def recoded(factor: Variable, known: list[str], label: str) -> Floats:
+    levels = factor.levels or []
+    if levels == known:
+        return factor.values
+    codes = {level: code for code, level in enumerate(known, 1)}
+    own = np.nan_to_num(factor.values).astype(np.int64)
+    values = np.array([np.nan, *(codes.get(level, 0) for level in levels)])[own]
+    if (unseen := values == 0).any():
+        level = levels[own[unseen.argmax()] - 1]
+        hint = did_you_mean(level, known) or f" Its levels are {', '.join(map(repr, known[:20]))}."
+        raise ValueError(
+            f"newdata has the level {level!r} in {label!r}, which the tree has never seen.{hint} "
+            "Set such values to missing to have them placed by surrogate splits."
+        )
+    return values
 
 
 class Table:
@@ -82,6 +107,8 @@ class Table:
     def __init__(self, frame: pd.DataFrame, argument: str) -> None:
         self.frame, self.argument = frame, argument
         self.names = [as_character(name) for name in frame.columns.tolist()]
+        #: The levels that each ``as.numeric`` term counts through. New rows must keep the fit's.
+        self.numbered: dict[Term, list[str]] = {}
         self._labels = dict(zip(self.names, frame.columns.tolist(), strict=True))
 
     def column(self, name: str, asked_by: str = "formula") -> pd.Series:
@@ -108,7 +135,11 @@ class Table:
             return factor._replace(kind="ordered") if function.endswith("ordered") else factor
         if count == 1 and function == "as.numeric":
             inner = self.evaluate(term.parts[0])
-            return Variable(inner.values if inner.kind != "text" else self.numbers(term.parts[0]))
+            if inner.kind in ("factor", "ordered"):
+                self.numbered.setdefault(term, inner.levels or [])
+            if term in self.numbered:
+                return Variable(recoded(inner.as_factor(), self.numbered[term], term.parts[0].label))
+            return Variable(self.numbers(term.parts[0]))
         if function in _COMPARISONS:
             return self._compare(term)
         with np.errstate(all="ignore"):
@@ -149,9 +180,7 @@ class Table:
         column = as_categorical(self.column(name))
         dtype = column.dtype
         if isinstance(dtype, pd.CategoricalDtype):
-            coded = encode(column, keep_unused=True)
-            labels = [as_character(_plain(v) if isinstance(v, float) else v) for v in coded.levels]
-            return Variable(_from_codes(coded.codes), "ordered" if dtype.ordered else "factor", labels)
+            return _factor(column.array.codes, "ordered" if dtype.ordered else "factor", dtype.categories)
         if dtype.kind in "fiub":
             values = (
                 column.to_numpy(float)
@@ -169,4 +198,4 @@ class Table:
                 f"numbers, such as days since a date, or leave it out with - {name}."
             )
         coded = encode(column)
-        return Variable(_from_codes(coded.codes), "text", coded.labels)
+        return _factor(coded.codes, "text", pd.Index(coded.labels))

@@ -107,3 +107,11 @@ def test_every_form_of_table_gives_the_same_answer(model, inputs, form):
         return relabelled(plain(fit.predict(X) if hasattr(fit, "predict") else fit.transform(X)))
 
     assert answer(Tables(FORMS[form])) == answer(Tables(ORDERED if form in ORDERED_FORMS else PLAIN))
+
+
+@pytest.mark.parametrize("dtype", [int, float, bool])
+def test_priors_are_matched_to_the_classes_by_label(dtype):
+    table = data("kyphosis")
+    y = (table.pop("Kyphosis") == "present").astype(dtype)
+    tree = RpartClassifier(parms={"prior": {dtype(1): 0.3, dtype(0): 0.7}}).fit(table, y)
+    assert tree.result_.parms["prior"].tolist() == [0.7, 0.3]

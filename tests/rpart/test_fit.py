@@ -103,6 +103,38 @@ def test_labelled_arguments_are_matched_by_name():
     assert str(labelled.summary()) == str(plain.summary())
 
 
+@pytest.mark.parametrize("formula", ["y ~ .", "factor(y) ~ ."])
+@pytest.mark.parametrize("categorical", [None, "category", pd.CategoricalDtype(ordered=True)])
+@pytest.mark.parametrize("dtype", [int, float, bool, "Int64", "boolean", str])
+def test_predicted_classes_compare_with_the_response(formula, dtype, categorical):
+    table = data("ptitanic")
+    y = (table.pop("survived") == "survived").astype(dtype)
+    table["y"] = y if categorical is None else y.astype(categorical)
+    fit = rpart(formula, table, method="class", xval=0)
+    # R: sum(predict(fit, table, type = "class") == table$y)
+    assert (fit.predict(table, type="class") == table["y"]).sum() == 1080
+    assert set(leaf_rules(fit)["prediction"]) == set(y)
+
+
+@pytest.mark.parametrize("term", ["as.numeric(Species)", "as.numeric(factor(Species))"])
+@pytest.mark.parametrize("dtype", [str, "category"])
+def test_new_rows_are_numbered_by_the_levels_of_the_fit(term, dtype):
+    fit = rpart(f"Petal.Length ~ {term}", data("iris"))
+    new = pd.DataFrame({"Species": ["virginica", "versicolor"]}, dtype=dtype)
+    assert fit.predict(new).tolist() == pytest.approx([5.552, 4.26])
+
+
+def test_numbers_that_name_no_class_are_not_taken_in_their_order():
+    with pytest.raises(ValueError, match=r"for the classes \['absent', 'present'\]"):
+        rpart("Kyphosis ~ .", data("kyphosis"), parms={"prior": {1: 0.3, 0: 0.7}})
+
+
+def test_an_index_is_not_taken_for_positions():
+    table = data("kyphosis").reset_index(drop=True)
+    with pytest.raises(TypeError, match=r"subset is an index.*isin"):
+        rpart("Kyphosis ~ .", table, subset=table.index[10:])
+
+
 def test_seed_leaves_the_shared_stream_alone():
     set_seed(1)
     rpart("Kyphosis ~ .", data("kyphosis"), seed=5)
