@@ -80,7 +80,7 @@ def factor(
     """Categories in R's order: numbers by size, and text as in an English locale.
 
     A Series gives a Series, and anything else a Categorical. Values that are not in `levels` become
-    missing. `labels` renames the levels, and merges those that it gives one name.
+    missing. `labels` renames the levels, and merges those that it gives one name. One label is numbered.
 
     Examples
     --------
@@ -93,11 +93,13 @@ def factor(
     coded = encode(x)
     codes, names = coded.codes, coded.levels
     if levels is not None:
-        names = list(levels)
+        names = [levels] if isinstance(levels, str) else list(levels)
         places = {as_character(level): place for place, level in enumerate(names)}
         if len(places) < len(names):
             raise ValueError("levels names a level twice. List each once.")
         codes = np.array([*(places.get(label, -1) for label in coded.labels), -1])[codes]
+    if isinstance(labels, str):
+        labels = [labels] if len(names) == 1 else [f"{labels}{place + 1}" for place in range(len(names))]
     if labels is not None:
         if len(labels) != len(names):
             raise ValueError(f"labels has {len(labels)} values for {len(names)} levels. Give one for each.")

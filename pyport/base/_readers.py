@@ -82,11 +82,15 @@ def read_table(
     for argument, mark in ("sep", sep), ("quote", quote), ("dec", dec), ("comment_char", comment_char):
         if not isinstance(mark, str) or len(mark) > 1 or (argument == "dec" and mark in ("", sep)):
             raise ValueError(f"{argument} must be one character, and dec other than sep, not {mark!r}.")
+    if type(header) is int and header == 0:
+        raise ValueError("header=0 means a header in pandas, but none in R. Write True or False.")
+    strip_white = flag(strip_white, "strip_white")
     source, skip = _source(file, text), whole_number(skip, "skip", 0)
     options: dict[str, Any] = {"header": None, "skiprows": skip, "keep_default_na": False}
     options |= {"encoding": fileEncoding.removesuffix("-BOM") or "utf-8", "comment": comment_char or None}
     lines = _read(source, sep="\x1f", quoting=csv.QUOTE_NONE, dtype=str, nrows=_LINES_PEEKED, **options)[0]
-    names, shortfall = header_shortfall(lines.tolist(), sep, quote, header, skip)
+    names, shortfall = header_shortfall(lines.tolist(), sep, quote, header, skip, strip_white)
+    options |= {"skipinitialspace": strip_white}
     options |= {"sep": sep or r"\s+", "quotechar": quote or '"', "quoting": 0 if quote else csv.QUOTE_NONE}
     width = len(names) + shortfall
     has_header = bool(shortfall) if header is None else flag(header, "header")
@@ -108,7 +112,7 @@ def read_table(
             f"file has under {width} fields in data row {short[0] + 1}. Mend it, or pass fill=True."
         )
     text_class = "factor" if flag(stringsAsFactors, "stringsAsFactors") else "character"
-    style = missing, dec, flag(strip_white, "strip_white"), text_class
+    style = missing, dec, strip_white, text_class
     columns = {
         place: typed_column(table[place], name, kind, *style)
         for place, (name, kind) in enumerate(zip([*[""] * shortfall, *names], classes, strict=True))
@@ -183,6 +187,10 @@ def _read(source: Path | str | bytes, **options: Any) -> pd.DataFrame:
         raise ValueError(
             f"file is not {options['encoding']} text ({error}). Name its encoding, such as "
             "fileEncoding='cp1252' or 'utf-16'."
+        ) from None
+    except LookupError:
+        raise ValueError(
+            f"fileEncoding {options['encoding']!r} is not an encoding. Use one such as 'cp1252' or 'latin1'."
         ) from None
     except pd.errors.EmptyDataError:
         raise ValueError("file has no lines to read. Check the path and skip.") from None

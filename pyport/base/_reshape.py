@@ -44,7 +44,8 @@ def reshape(
     v_names
         The long columns that vary over time.
     timevar, idvar
-        The long columns that hold the period and the unit. Several columns may identify a unit.
+        The long columns that hold the period and the unit. Several columns may identify a unit, and a
+        named index counts as a column.
     ids, times
         The values of a new `idvar` and of `timevar`. Both count from 1 by default.
     drop
@@ -82,6 +83,11 @@ def reshape(
     undo = was_long if not to_wide and varying is None else undo
     if undo:
         varying, v_names, timevar, idvar, times = (undo[key] for key in _UNDO_KEYS)
+    # At the end, so that positions in `varying` and `drop` still count the user's columns.
+    for name in [*_listed(idvar), *[timevar] * to_wide]:
+        if name in frame.index.names and name not in frame.columns:
+            frame = frame.copy(deep=False)
+            frame[name] = frame.index.get_level_values(name)
     kept = frame if drop is None else frame.drop(columns=_names(frame, drop, "drop"))
     variables = None if v_names is None else _listed(v_names)
     if to_wide:
@@ -146,7 +152,22 @@ def _wide_columns(
             f"varying has groups of {[len(group) for group in groups]} columns, but needs one group for each "
             f"of {len(variables)} v_names, with a column for each of {len(periods)} times."
         )
+    _refuse_swapped(groups, variables, sep)
     return groups, variables, periods
+
+
+def _refuse_swapped(groups: list[list[Any]], variables: list[Any], sep: str) -> None:
+    """R stacks by position, even where the columns' names show that this mixes the variables."""
+    stems = [[re.sub(rf"{re.escape(sep)}\d+$", "", str(name)) for name in group] for group in groups]
+    if {stem for group in stems for stem in group} != set(variables):
+        return
+    for group, own, variable in zip(groups, stems, variables, strict=True):
+        for name, stem in zip(group, own, strict=True):
+            if stem != variable:
+                raise ValueError(
+                    f"varying would put {name!r} into {variable!r}, not into {stem!r}. Leave out v_names, "
+                    "or give varying as one list of columns for each of v_names, in their order."
+                )
 
 
 def _guess(names: list[Any], sep: str, split: Any) -> tuple[list[list[Any]], list[Any], list[Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from pyport._core.arguments import flag, whole_number
+from pyport._core.arguments import flag, number, whole_number
 from pyport._core.public import public
 from pyport.base._sample_kernels import fill_below, fill_by_alias, fill_distinct, fill_weighted
 from pyport.base._stream import Stream, stream_for
@@ -21,7 +21,7 @@ _ALIAS_ABOVE = 200
 @public("base::sample")
 def sample(
     x: Any,
-    size: int | None = None,
+    size: float | None = None,
     replace: bool = False,
     prob: ArrayLike | None = None,
     *,
@@ -30,6 +30,7 @@ def sample(
     """Draw `size` items of `x`, or numbers from 1 to `x`, with chances in proportion to `prob`.
 
     A Series gives a Series, and anything else an array. A list of one number is that item, not a count.
+    As in R, a fractional `size`, such as ``0.7 * n``, is rounded down.
 
     Examples
     --------
@@ -47,7 +48,7 @@ def sample(
 @public("base::sample.int")
 def sample_int(
     n: int,
-    size: int | None = None,
+    size: float | None = None,
     replace: bool = False,
     prob: ArrayLike | None = None,
     *,
@@ -61,7 +62,7 @@ def sample_int(
     array([9, 4, 7])
     """
     n = whole_number(n, "n", 0, MOST_DRAWS)
-    size = n if size is None else whole_number(size, "size", 0, MOST_DRAWS)
+    size = n if size is None else int(number(size, "size", 0, MOST_DRAWS))
     replace = flag(replace, "replace")
     if size > n and not (replace and n):
         raise ValueError(f"size asks for {size} of {n} items. Ask for fewer, or use replace=True.")

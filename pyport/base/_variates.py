@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyport._core.arguments import whole_number
+from pyport._core.arguments import number
 from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport._core.public import public
 from pyport.base._stream import Stream, next_uniform, stream_for
@@ -65,8 +65,8 @@ def rnorm(n: int, mean: ArrayLike = 0, sd: ArrayLike = 1, *, seed: int | None = 
 
 
 def draw_count(n: Any) -> int:
-    """How many variates `n` asks for: as in R, a vector stands for its length."""
-    return len(n) if np.size(n) > 1 else whole_number(n, "n", 0, MOST_DRAWS)
+    """How many variates `n` asks for: as in R, a vector stands for its length, and a fraction is cut."""
+    return len(n) if np.size(n) > 1 else int(number(n, "n", 0, MOST_DRAWS))
 
 
 def recycled(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.float64]:

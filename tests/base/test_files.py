@@ -45,6 +45,10 @@ def test_ordinary_forms_give_the_clean_table(tmp_path, content):
         (read_csv, 'n,m\n"1,200.5",1\n', "thousands separator"),
         (read_table, "1 2\n3\n", "data row 2"),
         (read_csv, "", "no lines"),
+        (read_table, "  # towns\n1 2\n", "indented comment"),
+        (read_csv, 'id,town\n1, "Ulm, Donau"\n', "strip_white=True"),
+        (read_table, "'New York' 2\n'San Diego' 4\n", "single quotes, such as 'New York'"),
+        (read_table, "town\tn\nNew York\t2\nUlm\t3\n", r"separated by '\\t'"),
     ],
 )
 def test_a_misread_is_named(reader, content, message):
@@ -52,7 +56,28 @@ def test_a_misread_is_named(reader, content, message):
         reader(text=content)
 
 
+def test_the_way_out_reads_quoted_fields():
+    assert read_csv(text='"id", "town"\n1, "Ulm, Donau"', strip_white=True).loc[1, "town"] == "Ulm, Donau"
+    assert read_table(text="'New York' 2", quote="'").loc[1, "V1"] == "New York"
+    assert read_table(text="\"a 'b' c\" O'Hara d'Or").loc[1].tolist() == ["a 'b' c", "O'Hara", "d'Or"]
+
+
+def test_empty_columns_on_the_right_are_no_title():
+    table = read_csv(text=CLEAN.replace("\n", ",,,,,\n"))
+    assert list(table.columns) == ["town", "age", "n", "X", "X.1", "X.2", "X.3", "X.4"]
+    assert table["n"].tolist() == [3, 4, 5]
+    with pytest.raises(ValueError, match="looks like a title"):
+        read_csv(text=("Towns,,\n" + CLEAN).replace("\n", ",,,,,\n"))
+
+
+def test_pandas_header_0_is_refused():
+    with pytest.raises(ValueError, match="True or False"):
+        read_csv(text=CLEAN, header=0)
+
+
 def test_another_encoding_is_named():
+    with pytest.raises(ValueError, match="fileEncoding 'western'"):
+        read_csv(io.BytesIO(CLEAN.encode()), fileEncoding="western")
     with pytest.raises(ValueError, match="fileEncoding"):
         read_csv(io.BytesIO(CLEAN.encode("cp1252")))
     assert read_csv(io.BytesIO(CLEAN.encode("cp1252")), fileEncoding="cp1252").loc[1, "town"] == "Köln"

@@ -89,3 +89,14 @@ def test_lost_values_are_announced(time, message):
 def test_a_huge_wide_table_is_refused():
     with pytest.raises(ValueError, match="limit"):
         reshape({"id": range(40_000), "time": range(40_000), "x": range(40_000)}, direction="wide")
+
+
+def test_a_named_index_serves_as_idvar(wide):
+    long = lengthen(wide.set_index("town"), varying=[1, 2, 3, 4])
+    pd.testing.assert_frame_equal(long, lengthen(wide))
+
+
+@pytest.mark.parametrize("varying", [[2, 3, 4, 5], [[4, 5], [2, 3]]])
+def test_columns_are_not_stacked_into_another_variable(wide, varying):
+    with pytest.raises(ValueError, match="would put 'x_1' into 'y'"):
+        lengthen(wide, varying=varying, v_names=["y", "x"])
