@@ -13,7 +13,7 @@ from pyport._core.arithmetic import round_as_r
 from pyport._core.printing import as_character, list_lines, matrix_lines
 from pyport._core.public import public
 from pyport._core.result import result
-from pyport._core.tables import Columns, TableLike, as_frame
+from pyport._core.tables import Columns, TableLike, as_frame, column_positions
 from pyport.compind._inputs import (
     Floats,
     Indicators,
@@ -62,6 +62,7 @@ class AMPI(CI):
     @property
     def scores(self) -> pd.Series:
         """The scores of the last period."""
+        self._panel.require_time_order()
         return self.ci_ampi_est.iloc[:, -1].rename("score")
 
     @public()
@@ -88,6 +89,7 @@ class AMPI(CI):
     @public()
     def ranking(self, *, ascending: bool | None = None, time: Any = None) -> pd.DataFrame:
         """The ranking in `time`, the last period by default, and the places gained since the one before."""
+        self._panel.require_time_order()
         periods = list(self.ci_ampi_est.columns)
         column = periods.index(word(as_character(time), periods, "time")) if time is not None else -1
         lowest_first = ascending is not None and flag(ascending, "ascending")
@@ -103,6 +105,7 @@ class AMPI(CI):
         """Plot each unit's scores as a line, and name `units`: by default the first and last three."""
         from pyport.compind._plot import plot_over_time
 
+        self._panel.require_time_order()
         return plot_over_time(self.ci_ampi_est, self._panel.periods, units, ax)
 
     def _lines(self) -> list[str]:
@@ -166,7 +169,7 @@ def ci_ampi(
     B     109.091  134.815
     """
     frame = as_frame(x, "x")
-    roles = (time if isinstance(time, str) else None, unit if isinstance(unit, str) else None)
+    roles = (_column_name(frame, time, "time"), _column_name(frame, unit, "unit"))
     kept = None if goalposts is None else _kept_goalposts(goalposts, gp, polarity)
     if indic_col is None and kept is not None:
         indic_col = [str(name) for name in kept.index]
@@ -185,6 +188,15 @@ def ci_ampi(
     indicators.warn_unscored(scores)
     estimates = panel.wide(scores, [as_character(period) for period in panel.periods])
     return AMPI(estimates, "ampi", applied, normalised, imbalance, panel, posts, roles)
+
+
+def _column_name(frame: pd.DataFrame, given: Any, argument: str) -> str | None:
+    """The name behind `given`, if it is a name, a position or a column of `frame`."""
+    if isinstance(given, pd.Series):
+        given = given.name if given.equals(frame.get(given.name)) else None
+    elif isinstance(given, int | np.integer):
+        given = frame.columns[column_positions(frame, given, argument)[0]]
+    return given if isinstance(given, str) else None
 
 
 def _on_ampi_scale(values: Floats, low: Floats, high: Floats, signs: Floats) -> Floats:

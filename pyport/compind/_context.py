@@ -65,7 +65,7 @@ def read_bandwidths(bandwidth: TableLike | None, context: Context, units: pd.Ind
 
 
 def _unit_table(given: TableLike, argument: str, units: pd.Index) -> pd.DataFrame:
-    frame = as_frame(in_order_of(units, given), argument)
+    frame = as_frame(in_order_of(units, given, argument), argument)
     if len(frame) != len(units):
         raise ValueError(f"{argument} has {len(frame)} rows for {len(units)} units. Give one for each unit.")
     return frame

@@ -10,7 +10,7 @@ from pyport._core.tables import Columns, TableLike, as_frame
 from pyport.base._factor import encode
 from pyport.compind._frontier import best_weights
 from pyport.compind._inputs import Floats, per_row, read_indicators
-from pyport.compind._panel import pair_by_unit, period_codes
+from pyport.compind._panel import is_time_order, pair_by_unit, period_codes, unknown_time_order
 
 _ON_FRONTIER = 1e-6
 
@@ -51,6 +51,8 @@ def ci_bod_time_decomp(
     values = read_indicators(frame, indic_cols, argument="data_long").values
     units, times = per_row(frame, id_col, "id_col"), per_row(frame, time_col, "time_col")
     codes, periods = period_codes(times, "time_col")
+    if not is_time_order(times, codes, periods):
+        raise unknown_time_order(periods, "time_col")
     pair_by_unit(units, codes, periods, "id_col")
     if len(periods) < 2:
         raise ValueError("time_col has one period, and a change needs two. Use ci_bod for a single period.")

@@ -125,7 +125,7 @@ def ci_geom_bod_intertemp(
     [1.0, 2.0]
     """
     before = read_indicators(x0, indic_col, argument="x0")
-    after = read_indicators(in_order_of(before.units, x1), indic_col, argument="x1")
+    after = read_indicators(in_order_of(before.units, x1, "x1"), indic_col, argument="x1")
     if before.values.shape != after.values.shape:
         raise ValueError(
             f"x0 has the shape {before.values.shape} and x1 {after.values.shape}. "

@@ -98,11 +98,14 @@ def word(value: object, options: Collection[str], argument: str) -> str:
 
 def per_indicator(values: Any, names: pd.Index, argument: str) -> list[Any]:
     """One value for each indicator: by name where they carry the indicators' names, else in order."""
+    if isinstance(values, pd.DataFrame) and 1 in values.shape:
+        values = values.iloc[0] if len(values) == 1 else values.iloc[:, 0]
     if isinstance(values, Mapping | pd.Series):
         absent = [name for name in names if name not in values]
         if not absent:
             return [values[name] for name in names]
-        if isinstance(values, Mapping):
+        some_named = len(absent) < len(names) and not isinstance(getattr(values, "index", 0), pd.RangeIndex)
+        if isinstance(values, Mapping) or some_named:
             raise ValueError(f"{argument} has no entry for the indicator {absent[0]!r}. Add one.")
     items = [] if values is None else np.asarray(values, dtype=object).ravel().tolist()
     if len(items) != len(names):
@@ -142,24 +145,32 @@ def per_row(frame: pd.DataFrame, given: Any, argument: str) -> pd.Index:
         return frame.index.get_level_values(given)
     if np.ndim(given) == 0:
         return pd.Index(as_categorical(frame.iloc[:, column_positions(frame, given, argument)[0]]), copy=True)
+    if isinstance(given, pd.DataFrame) and given.shape[1] == 1:
+        given = given.iloc[:, 0]
     if np.ndim(given) != 1 or len(given) != len(frame):
         raise ValueError(
             f"{argument} has {np.size(given)} value(s) for {len(frame)} rows. "
             "Give a column name, or one value for each row."
         )
-    labels = in_order_of(frame.index, given)
+    labels = in_order_of(frame.index, given, argument)
     return pd.Index(as_categorical(labels), copy=True)
 
 
-def in_order_of(units: pd.Index, other: Any) -> Any:
+def in_order_of(units: pd.Index, other: Any, argument: str) -> Any:
     """A pandas object that has the same named units in another order, sorted like them.
 
     Anything else pairs by position, as in R, and comes back as it is.
     """
     if not isinstance(other, pd.Series | pd.DataFrame) or len(other) != len(units):
         return other
-    numbered = isinstance(units, pd.RangeIndex) or isinstance(other.index, pd.RangeIndex)
-    if numbered or other.index.equals(units) or not (units.is_unique and other.index.is_unique):
+    if other.index.equals(units) or not (units.is_unique and other.index.is_unique):
         return other
     rows = other.index.get_indexer(units)
-    return other.iloc[rows] if (rows >= 0).all() else other
+    if (rows < 0).any():
+        return other
+    if isinstance(units, pd.RangeIndex) or isinstance(other.index, pd.RangeIndex):
+        raise ValueError(
+            f"{argument} has the indicators' row numbers in another order, so either may have been sorted. "
+            f"Sort both alike or, to pair the rows by position, reset both indexes."
+        )
+    return other.iloc[rows]

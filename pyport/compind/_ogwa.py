@@ -165,12 +165,14 @@ def _read_places(
 ) -> tuple[Floats, str | float]:
     if dMat is not None:
         if isinstance(dMat, pd.DataFrame):
-            dMat = in_order_of(units, in_order_of(units, dMat).T).T
+            dMat = in_order_of(units, in_order_of(units, dMat, "dMat").T, "dMat").T
         distances = numeric_values(as_frame(dMat, "dMat"), "dMat")
         if distances.shape != (len(units), len(units)) or (distances < 0).any():
             raise ValueError(f"dMat must hold distances of 0 or more in {len(units)} rows and columns.")
         return np.array(distances.T, order="C"), "given"
-    places = np.array(numeric_values(as_frame(in_order_of(units, coords), "coords"), "coords"), order="F")
+    places = np.array(
+        numeric_values(as_frame(in_order_of(units, coords, "coords"), "coords"), "coords"), order="F"
+    )
     if places.shape != (len(units), 2):
         raise ValueError(f"coords has the shape {places.shape}, but needs {len(units)} rows and 2 columns.")
     if flag(longlat, "longlat"):

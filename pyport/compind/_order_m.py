@@ -170,7 +170,7 @@ def _neighbour_lists(W: Any, units: pd.Index) -> tuple[Positions, Positions]:
         shape, weights, starts, neighbours = matrix.shape, matrix.data, matrix.indptr, matrix.indices
     else:
         if isinstance(W, pd.DataFrame):
-            W = in_order_of(units, in_order_of(units, W).T).T
+            W = in_order_of(units, in_order_of(units, W, "W").T, "W").T
         dense = np.ascontiguousarray(
             W if isinstance(W, np.ndarray) else numeric_values(as_frame(W, "W"), "W")
         )

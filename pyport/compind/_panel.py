@@ -1,5 +1,6 @@
 """Which row of a long table belongs to which unit and period."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -21,6 +22,11 @@ class Panel(NamedTuple):
     rows: Positions
     periods: list[Any]
     units: pd.Index
+    in_time_order: bool = True
+
+    def require_time_order(self) -> None:
+        if not self.in_time_order:
+            raise unknown_time_order(self.periods, "time")
 
     def wide(self, values: Floats, columns: list[str]) -> pd.DataFrame:
         """One value for each record as a table of units by periods."""
@@ -31,6 +37,22 @@ def period_codes(times: pd.Index, argument: str) -> tuple[np.ndarray, list[Any]]
     codes, periods = encode(times.to_series())
     _refuse_missing(codes, argument)
     return codes, periods
+
+
+def is_time_order(times: pd.Index, codes: np.ndarray, periods: list[Any]) -> bool:
+    """Whether the sorted periods can be taken as earliest first. The alphabet puts "t10" before "t9"."""
+    if isinstance(times, pd.CategoricalIndex) or not isinstance(periods[0], str):
+        return True
+    shapes = {re.sub(r"\d", "0", period) for period in periods}
+    sortable = len(shapes) == 1 and re.fullmatch(r"\D*(0+\D*|0000.*)", shapes.pop())
+    return bool(sortable) or bool((np.diff(pd.unique(codes)) > 0).all())
+
+
+def unknown_time_order(periods: list[Any], argument: str) -> ValueError:
+    return ValueError(
+        f"{argument} is text, whose alphabetical order ({', '.join(periods[:4])}) may not be that of time. "
+        "Give numbers, dates, or a Categorical with the earliest period first."
+    )
 
 
 def pair_by_unit(units: pd.Index, codes: np.ndarray, periods: list[Any], argument: str = "unit") -> Panel:
@@ -56,9 +78,11 @@ def pair_by_unit(units: pd.Index, codes: np.ndarray, periods: list[Any], argumen
 
 def read_panel(frame: pd.DataFrame, time: Any, unit: Any, indicators: pd.Index) -> Panel:
     """Pair rows by `unit` or, without it, by position, unless the table shows that this is wrong."""
-    codes, periods = period_codes(per_row(frame, time, "time"), "time")
+    times = per_row(frame, time, "time")
+    codes, periods = period_codes(times, "time")
+    ordered = is_time_order(times, codes, periods)
     if unit is not None:
-        return pair_by_unit(per_row(frame, unit, "unit"), codes, periods)
+        return pair_by_unit(per_row(frame, unit, "unit"), codes, periods)._replace(in_time_order=ordered)
     sizes = np.bincount(codes)
     if sizes.min() != sizes.max():
         raise ValueError(
@@ -66,7 +90,7 @@ def read_panel(frame: pd.DataFrame, time: Any, unit: Any, indicators: pd.Index) 
             f"{periods[sizes.argmin()]}, so the rows cannot be paired by position. {_WAY_OUT}"
         )
     rows = np.argsort(codes, kind="stable").reshape(len(periods), -1)
-    return Panel(rows, periods, _units_by_position(frame, rows, periods, indicators))
+    return Panel(rows, periods, _units_by_position(frame, rows, periods, indicators), ordered)
 
 
 def _units_by_position(

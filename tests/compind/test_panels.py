@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pyport import data, predict
 from pyport.base import reshape
-from pyport.compind import ci_ampi, ci_mpi
+from pyport.compind import ci_ampi, ci_bod_time_decomp, ci_mpi
 
 COLUMNS = [f"{name}_{year}" for name in ("employ", "finalenergy") for year in (2009, 2010, 2011)]
 LONG = reshape(data("EU_2020")[["geo", *COLUMNS]], COLUMNS, direction="long", idvar="geo", sep="_")
@@ -100,3 +100,43 @@ def test_ranking_of_a_period():
     assert ranking["rank"].to_dict() == ranks["2010"].to_dict()
     assert ranking["places_gained"].to_dict() == (ranks["2009"] - ranks["2010"]).to_dict()
     assert "places_gained" not in FIT.ranking(time=2009)
+
+
+def test_named_values_never_fall_back_to_position():
+    reference = pd.DataFrame({"finalenergy": [100], "employ": [50]})
+    pd.testing.assert_frame_equal(ci_ampi(LONG, **SETTINGS | {"gp": reference}).goalposts, FIT.goalposts)
+    with pytest.raises(ValueError, match="no entry for the indicator 'employ'"):
+        ci_ampi(LONG, **SETTINGS | {"gp": pd.Series({"finalenergy": 100, "Employ": 50})})
+
+
+def test_columns_of_the_unsorted_table_are_refused():
+    table = LONG.reset_index(drop=True)
+    with pytest.raises(ValueError, match="time has the indicators' row numbers in another order"):
+        ci_ampi(table.sort_values("employ"), **SETTINGS | {"time": table["time"]}, unit=table["geo"])
+
+
+@pytest.mark.parametrize(("time", "unit"), [(LONG["time"], LONG["geo"]), (2, 1)])
+def test_time_and_unit_are_never_indicators(time, unit):
+    fit = ci_ampi(LONG, **SETTINGS | {"indic_col": None, "time": time}, unit=unit)
+    pd.testing.assert_frame_equal(fit.predict(LONG).ci_ampi_est, FIT.ci_ampi_est)
+
+
+def test_time_may_be_a_table_of_one_column():
+    assert ci_ampi(LONG, **SETTINGS | {"time": LONG[["time"]]}).scores.equals(FIT.scores)
+
+
+@pytest.mark.parametrize("names", [["t9", "t10", "t11"], ["Q4 2019", "Q1 2020", "Q2 2020"]])
+def test_the_alphabet_does_not_choose_the_last_period(names):
+    table = LONG.assign(time=np.repeat(names, 30))
+    fit = ci_ampi(table, **SETTINGS)
+    assert fit.ci_ampi_est[names].to_numpy().tolist() == FIT.ci_ampi_est.to_numpy().tolist()
+    for call in fit.ranking, fit.plot_over_time, lambda: ci_bod_time_decomp(table, "geo", "time", [3, 4]):
+        with pytest.raises(ValueError, match="may not be that of time"):
+            call()
+    ordered = table.assign(time=pd.Categorical(table["time"], names))
+    assert ci_ampi(ordered, **SETTINGS).ranking().equals(FIT.ranking())
+
+
+def test_text_that_starts_with_the_year_sorts_by_time():
+    table = LONG.assign(time=LONG["time"].astype(str) + "-Q1").iloc[::-1]
+    assert ci_ampi(table, **SETTINGS).scores.sort_index().equals(FIT.scores.sort_index())
