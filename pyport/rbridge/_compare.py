@@ -1,5 +1,6 @@
 """``compare`` and ``compare_rds``."""
 
+import copy
 import platform
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -118,7 +119,8 @@ def _traced(
         raise TypeError("inputs must be a dict that names each value, such as {'x': table}.")
     seed = seed if seed is None else whole_number(seed, "seed", -(2**31 - 1), 2**31 - 1)
     trace = Trace()
-    return trace, run_python(trace.watching(python), inputs or {}, seed, sample_kind)
+    # Python code may change its tables in place, and R must start from the same ones.
+    return trace, run_python(trace.watching(python), copy.deepcopy(inputs or {}), seed, sample_kind)
 
 
 def _fields(

@@ -1,7 +1,8 @@
 """Compare a Python result with an R value, field by field. R's value decides which fields there are."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from itertools import zip_longest
 from typing import Any
 
@@ -17,8 +18,10 @@ from pyport.base._r_value import RValue
 from pyport.rbridge._rules import Holds, Omit, Rule, Within, rule_for
 
 # Attributes that are compared as part of the value, not as fields of their own.
-_STRUCTURE = {"names", "dim", "dimnames", "class", "levels", "row.names"}
+_STRUCTURE = {"names", "dim", "dimnames", "class", "levels", "row.names", "tzone"}
 _ABSENT = object()
+_NOT_NUMBERS = (str, Mapping, date, timedelta, np.datetime64, np.timedelta64)
+_TIME_ROUNDING = 1e-15
 
 
 @dataclass(frozen=True)
@@ -113,9 +116,13 @@ class Differ:
         for what, axis, names in checks:
             if problem := self._label_problem(what, axis, names):
                 return FieldResult(path, rule, problem)
+        if theirs.inherits("Date") or theirs.inherits("POSIXct"):
+            found = _since_1970(found, "D" if theirs.inherits("Date") else "s")
+            # Relative to the years since 1970, the usual tolerance would let a second pass.
+            rule = replace(rule, relative=min(rule.relative, _TIME_ROUNDING))
         if expected.dtype == object:
             errors, allowed = (_spelt(found) != _spelt(expected)).astype(float), 0.0
-        elif found.dtype.kind not in "fiub" and any(isinstance(item, str | Mapping) for item in found.flat):
+        elif found.dtype.kind not in "fiub" and any(isinstance(item, _NOT_NUMBERS) for item in found.flat):
             return FieldResult(path, rule, "numbers in R, but not in Python")
         else:
             found = np.where(pd.isna(found), np.nan, found).astype(float)
@@ -152,6 +159,14 @@ def _member(holder: Any, r_name: str) -> Any:
     if isinstance(holder, Mapping):
         return holder.get(r_name, holder.get(name, _ABSENT))
     return getattr(holder, name, _ABSENT)
+
+
+def _since_1970(found: NDArray[Any], unit: str) -> NDArray[Any]:
+    """Dates and times as R counts them, with UTC where there is no zone. Anything else stays as it is."""
+    if pd.api.types.infer_dtype(found.ravel()) not in ("date", "datetime", "datetime64"):
+        return found
+    elapsed = pd.to_datetime(found.ravel(), utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    return np.asarray(elapsed / pd.Timedelta(1, unit)).reshape(found.shape)
 
 
 def _spelt(array: NDArray[Any]) -> NDArray[np.object_]:

@@ -1,9 +1,12 @@
 """What `compare` must know about single ports: how R wants an argument, and which fields cannot be equal."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyport.rbridge._rules import Holds, Omit, Rule, Within
 
@@ -18,6 +21,28 @@ _CONVERSIONS = {
     "rpart::rpart": {"formula": "as.formula({})"},
     "Compind::*": {"x": "as.data.frame({})"},
 }
+# pyport takes these by name too. R ignores the names.
+_BY_POSITION = {"K_vec", "Krange_list", "polarity", "gp", "dir", "low_w"}
+_MPI_PENALTIES = {"subtract": "POS", "pos": "POS", "add": "NEG", "neg": "NEG"}
+_NO_INERTIA = 1e-24
+
+
+def in_r_terms(original: str, argument: str, value: Any) -> Any:
+    """An argument that uses one of pyport's conveniences, as R must be given it to mean the same."""
+    if argument in _BY_POSITION and isinstance(value, Mapping):
+        raise ValueError(f"{original} takes {argument} by position, not by name. Give a list, in order.")
+    if (original, argument) == ("Compind::ci_mpi", "penalty"):
+        return _MPI_PENALTIES[value.strip().lower()]
+    if argument == "dat_ext" and isinstance(value, pd.Series) and value.name is not None:
+        return value.to_frame()
+    return value
+
+
+def _same_inertias(ours: pd.DataFrame, theirs: Any, relative: float) -> bool:
+    """R drops a table of one row to a vector, and keeps axes whose inertia is rounding noise."""
+    rows = np.asarray(theirs, float).reshape(-1, ours.shape[1])
+    rows = rows[rows[:, 0] > _NO_INERTIA]
+    return rows.shape == ours.shape and np.allclose(ours, rows, 0, relative * np.abs(rows).max(0, initial=0))
 
 
 def in_r_form(original: str, argument: str, variable: str) -> str:
@@ -42,6 +67,10 @@ def rules_of(original: str | None, tolerance: Within) -> dict[str, Rule]:
     )
     by_function: dict[str, dict[str, Rule]] = {
         "mccca::MCCCA": {
+            "inertia*": Holds(
+                lambda ours, theirs: _same_inertias(ours, theirs, tolerance.relative),
+                "R's table, without the axes that are rounding noise",
+            ),
             **dict.fromkeys(["G", "Gg", "B", "Bg", "Bstar", "Fng"], axes),
             **dict.fromkeys(
                 ["optval.vec", "stepconv*"], Omit("rounding decides R's ties within and among starts")

@@ -12,7 +12,7 @@ import pandas as pd
 from pyport._core.public import OBSERVER, python_name
 from pyport._core.result import Result, Summary
 from pyport.base._from_r import to_python
-from pyport.rbridge._port_rules import in_r_form
+from pyport.rbridge._port_rules import in_r_form, in_r_terms
 from pyport.rbridge._session import shared_session
 
 # The formal arguments of a function, with those of its default method, and how to reach it.
@@ -121,9 +121,14 @@ def _r_line(step: Step, number: int, values: dict[str, Any]) -> str:
             raise ValueError(f"{original} has no argument like {argument!r}. Leave it out, or give r=.")
         if isinstance(given, _Earlier):
             variable = f"step{given.step + 1}"
+        elif isinstance(given, Result):
+            raise ValueError(
+                f"{argument} is a {type(given).__name__} that was made outside python, so its R call is "
+                "unknown. Make it inside the function that you compare."
+            )
         else:
             variable = f"{argument}{number}".lstrip("_")
-            values[variable] = given
+            values[variable] = in_r_terms(original, argument, given)
             variable = in_r_form(original, argument, variable)
         parts.append(variable if argument == "self" else f"{spelling.get(argument, argument)} = {variable}")
     call = f"{package}{about['operator']}{name}({', '.join(parts)})"

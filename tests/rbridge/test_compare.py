@@ -47,6 +47,8 @@ CALLS = {
     "fitCopula": lambda: copula.fitCopula(copula.frankCopula(), copula.pobs(SWISS.iloc[:, :2])),
     "CoClust": lambda: coclust.CoClust(dependent_rows(), dimset=2, noc=2, writeout=100),
     "ci_mpi": lambda: compind.ci_mpi(INDICATORS, penalty="NEG"),
+    "plain penalty": lambda: compind.ci_mpi(INDICATORS, penalty="subtract"),
+    "one external variable": lambda: mccca.create_MCCCAdata(MEALS[["meal", "drink"]], MEALS["gender"]),
     "ci_bod": lambda: compind.ci_bod(INDICATORS, [1, 2]),
 }
 
@@ -82,6 +84,34 @@ def test_a_table_changed_between_steps_reaches_r_as_it_was_used(live_r):
     compare(analysis).assert_ok()
 
 
+def test_r_gets_the_inputs_as_they_were_before_python_ran(live_r):
+    def doubled(x):
+        x *= 2
+        return x
+
+    table = SWISS.copy()
+    assert compare(doubled, "2 * x", {"x": table}).ok and not compare(doubled, "x", {"x": table}).ok
+    assert table.equals(SWISS)
+
+
+def test_dates_and_times_are_compared(live_r):
+    days = pd.Series(pd.to_datetime(["2020-01-02", None]))
+    compare(lambda: days, "as.Date(c('2020-01-02', NA))").assert_ok()
+    compare(lambda: days.max(), "as.POSIXct('2020-01-02', tz = 'UTC')").assert_ok()
+    assert not compare(lambda: days.max(), "as.POSIXct('2020-01-02', tz = 'UTC') + 1")
+    assert not compare(lambda: days, "c(1, 2)")
+
+
+def test_axes_of_rounding_noise_are_no_difference(live_r):
+    rng = np.random.default_rng(0)
+    sizes = {"job": 11, "pet": 3, "car": 2, "group": 2}
+    survey = pd.DataFrame({name: rng.integers(0, size, 200).astype(str) for name, size in sizes.items()})
+    compare(
+        lambda: mccca.MCCCA(mccca.create_MCCCAdata(survey.iloc[:, :3], survey[["group"]]), [2, 3], nstart=3),
+        seed=1,
+    ).assert_ok()
+
+
 def test_labels_stay_text(live_r, tmp_path):
     names = ['a"); stop("x', "`b`", "<script>alert(1)</script>", "$c$", "it's", "\\"]
     table = SWISS.iloc[:6].set_axis(names, axis=1).set_axis(names)
@@ -106,6 +136,11 @@ def test_what_cannot_be_written_in_r_is_refused(live_r):
         compare(lambda: stats.kmeans(SWISS, 3).size * 2)
     with pytest.raises(ValueError, match="no argument like 'weights'"):
         compare(lambda: mccca.create_MCCCAdata(MEALS[["meal"]], MEALS[["gender"]], weights=np.ones(390)))
+    with pytest.raises(ValueError, match="polarity by position"):
+        compare(lambda: compind.normalise_ci(INDICATORS, [1], {"Fertility": "NEG"}))
+    classes = meal_classes()
+    with pytest.raises(ValueError, match="Make it inside the function"):
+        compare(lambda: mccca.MCCCA(classes, [2, 1, 2, 2], nstart=1))
     with pytest.raises(TypeError, match="lambda"):
         compare(stats.kmeans(SWISS, 3))
 
