@@ -8,6 +8,12 @@ import pytest
 from tools import write_docs
 
 ROOT = Path(__file__).parents[1]
+PAGES = ["scikit-learn.md", *(f"packages/{path.name}" for path in ROOT.glob("docs/packages/*.md"))]
+PAGES.remove("packages/base.md")  # It reads the user's own files.
+
+
+def python_blocks(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.mark.parametrize("write", [write_docs.functions, write_docs.differences, write_docs.credits])
@@ -29,5 +35,13 @@ def test_the_readme_runs_and_its_links_exist(tmp_path, monkeypatch):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", readme) if not (ROOT / link).exists()] == []
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1], {})
+    exec(python_blocks(ROOT / "README.md")[0], {})
     assert list(tmp_path.glob("*.png"))
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = python_blocks(ROOT / "docs" / page)
+    assert blocks
+    exec("\n".join(blocks), {})

@@ -228,6 +228,7 @@ JOBS = [
     ),
     job("ranking", None, lambda x: compind.ci_mpi(x).ranking(), sizes=MEDIUM),
     job("ranking plot", None, lambda x: drawn(compind.ci_mpi(x).plot()), sizes=(34, 100_000)),
+    job("AMPI predict, ranking", None, lambda x: ampi(x).predict(x).ranking(), panel, MEDIUM),
     job("plot_over_time", None, lambda x: drawn(ampi(x).plot_over_time()), panel, (34, 10_000)),
     Job(
         "stats/reshape long",

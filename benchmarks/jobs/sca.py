@@ -42,6 +42,13 @@ def drawn(ax):
     pyplot.close(ax.figure)
 
 
+def edited(S):
+    first = S.index[0]
+    steps = sca.sca_steps(S).choose_blocks(3).move_variable(first, 2).undo().redo()
+    steps.add_difference().add_difference().set_weight(first, "D4", 0).undo().simplify_difference("D4").undo()
+    return steps.next_stage().remove_difference("D4").finish().script()
+
+
 def whole(name, python, r, sizes=SIZES, **options):
     return Job(
         f"sca/{name}",
@@ -105,6 +112,7 @@ JOBS = [
         "sca::sca(S, b = 4, d = 2, qmin = 0, corblocks = 0)",
         (13, 50, 1000),
     ),
+    whole("sca_steps, every edit", edited, None, (13, 50, 1000)),
     on_fit("print.simpcomp", lambda fit: str(fit), "capture.output(print(fit))"),
     on_fit("plot", lambda fit: drawn(fit.plot()), None),
     on_fit("dendrogram", lambda fit: drawn(fit.dendrogram()), None),

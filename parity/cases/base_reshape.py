@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from parity.case import EXACT, Case, Fault, Omit, Random
+from parity.case import EXACT, Case, Fault, Omit, Raises, Random
 from pyport import data
 from pyport.base import reshape
 
@@ -88,6 +88,22 @@ CASES = [
             "in_pyport": "Each name gets its own columns.",
             "r_shows": lambda long: long["y"].iloc[0] == 4,
             "right": 'reshape(data, list(c(2, 4), c(3, 5)), v_names, direction = "long")',
+        },
+    ),
+    case(
+        "swapped-groups",
+        Fault,
+        data=WIDE,
+        varying={"a": ["x1", "x2"], "b": ["y1", "y2"]},
+        v_names=["y", "x"],
+        times=[1, 2],
+        direction="long",
+        sep="",
+        settings={
+            "in_r": "Columns are stacked by position, even if `x1` then goes into the variable `y`.",
+            "in_pyport": "An error names the column.",
+            "r_shows": lambda long: long["y"].iloc[0] == 4,
+            "right": Raises("would put 'x1' into 'y'"),
         },
     ),
     case(

@@ -24,6 +24,7 @@ from parity.cases._compind import (
 from pyport import compind
 from pyport.base import reshape
 from pyport.compind._factor import _mixed_table
+from pyport.compind._geographic import median_error
 from pyport.compind._inputs import chosen_columns
 
 TURNED = {"x": NUTS, "indic_col": [2, 3], "polarity": ["NEG", "POS"]}
@@ -403,9 +404,22 @@ def random_ogwa(rng):
     x = table(rng, rng.randint(22, 36), rng.randint(2, 4), scales=1)
     inputs = ordered_inputs(rng, x) | {"coords": rng.uniform(-60, 60, (len(x), 2))}
     inputs["kernel"] = str(rng.choice(["gaussian", "exponential", "bisquare", "tricube", "boxcar"]))
-    return call(
-        "ci_ogwa", "random", inputs | {"adaptive": bool(rng.randint(2)), "longlat": bool(rng.randint(2))}
-    )
+    inputs |= {"adaptive": bool(rng.randint(2)), "longlat": bool(rng.randint(2))}
+    if inputs["kernel"] != "boxcar":
+        return call("ci_ogwa", "random", inputs)
+
+    def equally_good(ours, theirs):
+        values = inputs["x"][inputs["indic_col"]].to_numpy()
+        space = compind.ci_ogwa(**inputs, bw=20)._space
+        errors = [
+            [median_error(next(space.weights([width]))[2], 0, column, column.argsort()) for width in pair]
+            for column, *pair in zip(values.T.copy(), ours.iloc[1], np.asarray(theirs)[1], strict=True)
+        ]
+        same_for_means = np.allclose(ours.iloc[0], np.asarray(theirs)[0], 1e-12, 0)
+        return same_for_means and np.allclose(*np.transpose(errors), 1e-12, 0)
+
+    tie = Holds(equally_good, "a boxcar gives several bandwidths one error, and rounding picks among them")
+    return call("ci_ogwa", "random", inputs, rules={"bw": tie})
 
 
 def correlated(rng, count):

@@ -309,6 +309,16 @@ SWAPPED = {
 }
 
 FAULTS = [
+    fault(
+        "ci_bod_time_decomp",
+        "text-periods",
+        {"data_long": GROWING.assign(time=["t8", "t9", "t10", "t11"] * 3), "id_col": "id", "time_col": "time"}
+        | {"indic_cols": ["I1", "I2"]},
+        in_r='Periods that are text follow the alphabet, so "t8" comes after "t11".',
+        in_pyport="Text whose order is in doubt is an error.",
+        r_shows=lambda value: value["time"].tolist()[:4] == ["t10", "t11", "t8", "t9"],
+        right=Raises("may not be that of time"),
+    ),
     *(
         fault(
             function,

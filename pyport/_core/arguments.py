@@ -1,6 +1,7 @@
 """Checks of single arguments. Each error names the argument, the cause and the way out."""
 
 import math
+import reprlib
 from collections.abc import Collection
 from numbers import Real
 from typing import Any, TypeVar
@@ -22,13 +23,14 @@ def choice(value: object, options: Collection[Word], argument: str) -> Word:
         if len(matches) == 1:
             return matches[0]
     listed = ", ".join(map(repr, options))
-    raise ValueError(f"{argument} must be one of {listed}, not {value!r}.{did_you_mean(value, options)}")
+    hint = did_you_mean(value, options) if isinstance(value, str) else ""
+    raise ValueError(f"{argument} must be one of {listed}, not {_shown(value)}.{hint}")
 
 
 def number(value: Any, argument: str, minimum: float = -math.inf, maximum: float = math.inf) -> float:
     """A finite number within the bounds."""
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{argument} must be a single number, not {value!r}.")
+        raise TypeError(f"{argument} must be a single number, not {_shown(value)}.")
     if not math.isfinite(value):
         raise ValueError(f"{argument} must be a finite number, not {value}.")
     if float(value) < minimum:
@@ -58,5 +60,11 @@ def whole_numbers(
 def flag(value: object, argument: str) -> bool:
     """True or False. The text "FALSE" would otherwise count as true."""
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
-        raise TypeError(f"{argument} must be True or False, not {value!r}.")
+        raise TypeError(f"{argument} must be True or False, not {_shown(value)}.")
     return bool(value)
+
+
+def _shown(value: object) -> str:
+    """A table that was given in the wrong place would bury the message."""
+    shape = getattr(value, "shape", ())
+    return f"a {type(value).__name__} of shape {shape}" if shape else reprlib.repr(value)

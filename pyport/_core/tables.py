@@ -36,8 +36,10 @@ def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
     elif isinstance(table, str | bytes) or not hasattr(table, "__len__"):
         raise TypeError(f"{argument} must be a DataFrame or an array, not a {type(table).__name__}.")
     else:
+        one_row = isinstance(table, Mapping) and all(map(pd.api.types.is_scalar, table.values()))
+        _refuse_ragged(table, argument)
         try:
-            frame = pd.DataFrame(table, copy=False)
+            frame = pd.DataFrame([table] if one_row else table, copy=False)
         except ValueError as error:
             raise ValueError(f"{argument} must be a table with rows and columns: {error}.") from None
         if not isinstance(table, Mapping) and isinstance(frame.columns, pd.RangeIndex):
@@ -46,6 +48,16 @@ def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
         rows, columns = frame.shape
         raise ValueError(f"{argument} is empty: it has {rows} rows and {columns} columns. Pass some data.")
     return frame
+
+
+def _refuse_ragged(table: TableLike, argument: str) -> None:
+    """pandas would pad short rows with missing values."""
+    if isinstance(table, list | tuple):
+        widths = {len(row) for row in table if isinstance(row, list | tuple | np.ndarray)}
+        if len(widths) > 1:
+            raise ValueError(
+                f"{argument} has rows of {min(widths)} and of {max(widths)} values. Give all the same length."
+            )
 
 
 def column_positions(frame: pd.DataFrame, columns: Columns | None, argument: str) -> list[int]:
@@ -86,8 +98,8 @@ def numeric_values(
             if kind not in ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty"):
                 raise ValueError(
                     f"{argument} has the column {frame.columns[position]!r}, which holds {kind} values "
-                    f"such as {column.iloc[0]!r}, not numbers. Leave it out, make it the index, or "
-                    "convert it with pandas.to_numeric."
+                    f"such as {column.iloc[:1].tolist()[0]!r}, not numbers. Leave it out, make it "
+                    "the index, or convert it with pandas.to_numeric."
                 )
             frame = frame.copy(deep=False)
             frame.isetitem(position, column.where(column.notna(), np.nan).astype(float))

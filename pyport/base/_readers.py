@@ -107,6 +107,8 @@ def read_table(
     }
     table = _read(source, dtype="str", na_filter=False, **options)
     table = table[(table != "").any(axis=1)] if (table[0] == "").any() else table
+    if not sep and quote:
+        _refuse_escaped_quotes(table, quote)
     if not flag(fill, "fill") and not sep and (short := np.flatnonzero(table[width - 1] == "")).size:
         raise ValueError(
             f"file has under {width} fields in data row {short[0] + 1}. Mend it, or pass fill=True."
@@ -197,6 +199,17 @@ def _read(source: Path | str | bytes, **options: Any) -> pd.DataFrame:
     except pd.errors.ParserError as error:
         cause = str(error).rpartition("error: ")[2].strip()
         raise ValueError(f"file is not a table: {cause}. Check sep and quote, or mend that line.") from None
+
+
+def _refuse_escaped_quotes(table: pd.DataFrame, quote: str) -> None:
+    """pandas ends a field's quotation at a quote behind a backslash, which leaves the last quote in it."""
+    for _, cells in table.items():
+        for cell in cells[cells.str.endswith(quote, na=False)]:
+            if "\\" in cell:
+                raise ValueError(
+                    f"file has a quote behind a backslash, in {cell!r}. Save it with R's write.csv, or "
+                    "with qmethod = 'double'."
+                )
 
 
 def _column_names(found: list[str], given: Any, check_names: bool) -> list[str]:

@@ -1,6 +1,7 @@
 """fitCopula."""
 
 import math
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -89,6 +90,12 @@ def fitCopula(
     if method in ("itau", "irho"):
         copula = replace(copula, df_fixed=copula.family == "t")
         estimate, loglik = by_inversion(copula, points, method, repair), math.nan
+        if copula.family == "gumbel" and estimate[0] == 1:
+            warnings.warn(
+                "data shows no positive dependence, the only kind that a Gumbel copula has, so the estimate "
+                "is independence. Try frankCopula or normalCopula.",
+                stacklevel=3,
+            )
     else:
         likelihood = Likelihood(copula, points)
         if method == "itau.mpl":

@@ -20,6 +20,7 @@ from pyport.factoextra._cloud import Integers
 from pyport.factoextra._extract import Floats
 from pyport.factoextra._options import Frame
 from pyport.stats._dist import Dist, dist
+from pyport.stats._hclust import hclust
 from pyport.stats._kmeans import checked_fit, kmeans
 from pyport.stats._kmeans_draws import distinct_rows
 
@@ -152,6 +153,8 @@ def _partitioner(
 ) -> Iterator[tuple[Partition, Stream]]:
     if not callable(function):
         raise TypeError(f"FUNcluster must be a function such as pyport.stats.kmeans, not {function!r}.")
+    if function is hclust:
+        raise TypeError("FUNcluster must return clusters. Use lambda x, k: cutree(hclust(dist(x)), k).")
     stream, shared = stream_for(seed), stream_for(None)
     if function is kmeans:
         for name in options.keys() - _KMEANS_OPTIONS:

@@ -4,6 +4,7 @@ import copy
 import platform
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from importlib.metadata import version
 from os import PathLike
 from typing import Any
@@ -47,7 +48,7 @@ def compare(
     seed, sample_kind
         Both sides start from this seed, and must leave the stream at the same place.
     tolerance
-        The difference allowed, relative to the largest value in a column. Integers and text are exact.
+        The relative difference allowed in each number. Integers and text are exact.
     ignore, flips
         Fields to leave out, and fields whose columns may have the opposite sign: paths such as
         ``"fit$terms"``, in which ``*`` stands for anything.
@@ -105,7 +106,7 @@ def compare_rds(
 
 
 def _tolerance(relative: float) -> Within:
-    return Within(number(relative, "tolerance", 0, 1), "the tolerance asked for")
+    return Within(number(relative, "tolerance", 0, 1), "the tolerance asked for", each=True)
 
 
 def _traced(
@@ -132,7 +133,7 @@ def _fields(
     ignore: Iterable[str],
     flips: Iterable[str],
 ) -> list[FieldResult]:
-    flipped = Within(tolerance.relative, "its columns may flip, as asked", flips=True)
+    flipped = replace(tolerance, reason="its columns may flip, as asked", flips=True)
     asked: dict[str, Rule] = {}
     for paths, rule in (ignore, Omit("left out, as asked")), (flips, flipped):
         asked |= dict.fromkeys([paths] if isinstance(paths, str) else paths, rule)

@@ -22,6 +22,9 @@ _STRUCTURE = {"names", "dim", "dimnames", "class", "levels", "row.names", "tzone
 _ABSENT = object()
 _NOT_NUMBERS = (str, Mapping, date, timedelta, np.datetime64, np.timedelta64)
 _TIME_ROUNDING = 1e-15
+# Below these shares of its column's largest, a number is measured against the share. The entries of a named
+# vector are often separate quantities, such as a country's GDP and its birth rate.
+_SMALL, _SMALL_IF_NAMED = 1e-4, 1e-6
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,7 @@ class Differ:
             return FieldResult(path, rule, "numbers in R, but not in Python")
         else:
             found = np.where(pd.isna(found), np.nan, found).astype(float)
-            errors = _relative_errors(found, expected.astype(float), rule)
+            errors = _relative_errors(found, expected.astype(float), rule, "names" in theirs.attributes)
             allowed = rule.relative if theirs.type == "double" else 0.0
         wrong = np.argwhere(errors > allowed)
         if not len(wrong):
@@ -175,9 +178,11 @@ def _spelt(array: NDArray[Any]) -> NDArray[np.object_]:
 
 
 def _relative_errors(
-    found: NDArray[np.float64], expected: NDArray[np.float64], rule: Within
+    found: NDArray[np.float64], expected: NDArray[np.float64], rule: Within, named: bool
 ) -> NDArray[np.float64]:
     scale = np.abs(expected).max(axis=0, where=np.isfinite(expected), initial=rule.floor)
+    if rule.each:
+        scale = np.maximum(np.abs(expected), scale * (_SMALL_IF_NAMED if named else _SMALL))
     with np.errstate(all="ignore"):
         if rule.flips:
             found = found * np.where(np.nansum(found * expected, axis=0) < 0, -1, 1)

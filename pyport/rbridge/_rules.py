@@ -10,13 +10,16 @@ from typing import Any, TypeAlias
 class Within:
     """Numbers agree to `relative` times the largest value in their column, or `floor` if that is larger.
 
-    With `flips`, a column may have the opposite sign. Integers, labels, names and shapes are always exact.
+    With `each`, they agree to that share of their own size instead, unless they are small enough to be
+    rounding error. With `flips`, a column may have the opposite sign. Integers, labels, names and shapes are
+    always exact.
     """
 
     relative: float
     reason: str
     flips: bool = False
     floor: float = 0.0
+    each: bool = False
 
 
 @dataclass(frozen=True)

@@ -105,3 +105,9 @@ def test_a_text_file_is_not_an_r_file(tmp_path):
     (tmp_path / "x.rds").write_text(CLEAN, "utf-8")
     with pytest.raises(ValueError, match="not a complete R data file"):
         readRDS(tmp_path / "x.rds")
+
+
+def test_a_quote_escaped_by_write_table_is_not_misread():
+    with pytest.raises(ValueError, match="quote behind a backslash"):
+        read_table(text='"a" "b"\n"1" "x\\"y" 2')
+    assert read_table(text='a b\n1 "C:\\data" 2')["a"].tolist() == ["C:\\data"]

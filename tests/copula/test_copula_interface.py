@@ -137,3 +137,9 @@ def test_an_estimate_on_the_boundary_has_no_standard_error_by_likelihood():
 def test_bad_input_is_explained(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_gumbel_on_negative_dependence_is_announced():
+    points = rCopula(50, frankCopula(-8), seed=1)
+    with pytest.warns(UserWarning, match="no positive dependence"):
+        assert fitCopula(gumbelCopula(), points, "itau").estimate == pytest.approx(1)

@@ -12,6 +12,7 @@ FRAME = pd.DataFrame({"roads": [1, 2], "trains": pd.array([1.5, None], "Float64"
 
 def test_accepted_forms():
     assert choice("wa", ["ward", "single"], "method") == "ward"
+    assert as_frame({"age": 30, "sex": "male"}, "newdata").to_numpy().tolist() == [[30, "male"]]
     assert column_positions(FRAME, ["trains", 1], "columns") == [1, 0]
     assert np.array_equal(
         numeric_values(FRAME.iloc[:, :2], "x", allow_missing=True), [[1, 1.5], [2, np.nan]], True
@@ -26,6 +27,8 @@ def test_accepted_forms():
             "method must be one of .* Did you mean 'single'",
         ),
         (lambda: flag("FALSE", "scale"), "scale must be True or False"),
+        (lambda: whole_number(FRAME, "k"), r"k must be a single number, not a DataFrame of shape \(2, 3\)"),
+        (lambda: as_frame([[1, 2], [1]], "x"), "x has rows of 1 and of 2 values"),
         (lambda: whole_number(2.5, "k"), "k must be a whole number"),
         (lambda: column_positions(FRAME, 0, "columns"), "positions count from 1.*'roads'"),
         (lambda: numeric_values(FRAME, "x"), "column 'name', which holds string values"),

@@ -24,7 +24,7 @@ from pyport.factoextra import (
     get_pca_ind,
     get_pca_var,
 )
-from pyport.stats import dist, kmeans, prcomp
+from pyport.stats import dist, hclust, kmeans, prcomp
 from tests.plot_checks import assert_labels_clear
 
 SWISS = data("swiss")
@@ -185,6 +185,7 @@ def test_an_unknown_name_in_a_selection_is_announced():
         (lambda: fviz_cluster(FIT, SWISS["Catholic"]), "needs two"),
         (lambda: fviz_silhouette(FIT), "result of silhouette"),
         (lambda: fviz_nbclust(SWISS), "FUNcluster must be a function"),
+        (lambda: fviz_nbclust(SWISS, hclust), "cutree"),
         (lambda: fviz_nbclust(SWISS, lambda x, k: k), "FUNcluster must return"),
         (lambda: fviz_nbclust(SWISS, kmeans, nstrat=3), "Did you mean 'nstart'"),
         (lambda: fviz_nbclust(SWISS[:5], kmeans), "Lower k_max"),

@@ -172,3 +172,11 @@ def test_the_vignette_finds_the_slip(live_r, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = runpy.run_path(Path(__file__).parents[2] / "vignettes" / "rbridge_validate.py")
     assert [report.ok for report in found["reports"]] == [True, False, True]
+
+
+def test_a_large_number_does_not_hide_a_difference_in_a_small_one(live_r):
+    def report(rate):
+        return compare(lambda: pd.Series({"gdp": 2e12, "rate": rate}), "c(gdp = 2e12, rate = 0.9)")
+
+    assert report(0.9).ok and not report(0.8).ok
+    assert compare(lambda: [1.0, 0.0], "c(1, 0.1 + 0.2 - 0.3)").ok
