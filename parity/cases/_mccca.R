@@ -42,8 +42,10 @@ watched_decideK <- function(...) {
     keys <- do.call(paste, c(answers, sep = "\r"))
     found$rs <- found$rs[match(keys, keys), ]
     roots <- MASS::mca(answers, nf + 1)$d
-    apart <- dist(found$rs[!duplicated(keys), ])
-    if (roots[nf] - roots[nf + 1] < 1e-11 || min(apart) < 1e-11 * max(apart)) stop("the MCA hangs on rounding")
+    apart <- as.matrix(dist(found$rs[!duplicated(keys), ]))
+    # Patterns that coincide, or lie equally far from a third, as in a symmetric table.
+    gap <- min(apply(apart, 1, function(row) diff(sort(row)))) / max(apart)
+    if (min(gap, roots[nf] - roots[nf + 1]) < 1e-11) stop("the MCA hangs on rounding")
     found
   }
   original <- mccca::decideK

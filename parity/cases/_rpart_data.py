@@ -23,7 +23,7 @@ def random_column(rng, size):
         "logical": values > 0.3,
         "scaled": values * 10.0 ** rng.randint(-9, 10),
     }[kind]
-    return pd.Series(column), values
+    return pd.Series(column, copy=True), values
 
 
 def random_table(rng, method):

@@ -195,6 +195,10 @@ def cluster_case(name, x, count, seed=123, **options):
         + """b <- build("fviz_cluster", kmeans(scale(x), count, nstart = 10), x, options = options)
         found <- map(b)
         if (identical(options$geom, "text")) found["means"] <- list(NULL)  # R draws them with size 0.
+        if (identical(options$ellipse_type, "confidence")) {  # R's ellipse for two points has no area.
+          each <- split.data.frame(found$ellipses, (seq_len(nrow(found$ellipses)) - 1) %/% 100)
+          found$ellipses <- do.call(rbind, Filter(function(e) abs(cor(e)[2]) < 1 - 1e-12, each))
+        }
         found""",
         python=python,
         inputs={"x": x, "count": count, "options": options},

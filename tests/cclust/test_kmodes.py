@@ -172,7 +172,7 @@ def test_scan_equals_separate_fits():
             "missing value in row 4, column 'a'",
         ),
         ({"datafile": np.array([[1, 2], [1, np.nan]])}, "missing value in row 2, column 2"),
-        ({"datafile": [[1, 2], [1]]}, "missing value in row 2, column 2"),
+        ({"datafile": [[1, 2], [1]]}, "rows of 1 and of 2 values"),
         ({"algorithm": "kmodes_lloyd"}, "Did you mean 'KMODES_LLOYD'"),
         ({"generator": "windows"}, "generator must be one of"),
         ({"shuffle": "FALSE"}, "shuffle must be True or False"),
