@@ -1,4 +1,4 @@
-"""Write docs/performance.md and its plot from one run's timings."""
+"""Write docs/performance.md and its plot from the timings."""
 
 import os
 import platform
@@ -15,7 +15,8 @@ from pyport.rbridge._session import shared_session
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 METHOD = """# Performance
 
-`make benchmark` wrote this page in one run, on {machine}.
+`make benchmark` writes this page. Both sides of each ratio come from one run, on
+{machine}.
 
 Each call goes through the public interface, with warm kernels and all cores, and its best time by the clock
 counts. A ratio is R's or the fastest Python peer's time divided by pyport's; R is left out where it would
