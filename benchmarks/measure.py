@@ -79,7 +79,7 @@ def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timi
 
 
 def best_time(call: Callable[[], Any], clock: Callable[[], float], least: int = 1) -> float:
-    """With `least` = 2, a first call that loads kernels does not count."""
+    """With `least` = 2, a first call that loads kernels or maps new memory does not count."""
     times: list[float] = []
     while len(times) < least or (sum(times[least - 1 :]) < REPEAT_SECONDS and len(times) < MOST_REPEATS):
         set_seed(1)
@@ -92,7 +92,7 @@ def best_time(call: Callable[[], Any], clock: Callable[[], float], least: int = 
 def one_thread_time(call: Callable[[], Any], clock: Callable[[], float]) -> float | None:
     """The time as with ``n_jobs=1``; None if the call never asks how many cores there are."""
     with mock.patch("os.sched_getaffinity", return_value={0}, create=True) as cores:
-        seconds = best_time(call, clock)
+        seconds = best_time(call, clock, least=2)
     return seconds if cores.called else None
 
 
