@@ -16,7 +16,9 @@ def test_dataset(name, live_r):
         f"{package}/data/{name}",
         r="""data(list = name, package = package, envir = environment())
              table <- as.data.frame(get(name))
-             data.frame(lapply(table, `[`, TRUE), row.names = rownames(table), check.names = FALSE)""",
+             # ptitanic's numbers carry Hmisc's captions, which are not data.
+             bare <- function(column) if (is.factor(column)) column else as.vector(unclass(column))
+             data.frame(lapply(table, bare), row.names = rownames(table), check.names = FALSE)""",
         python=lambda name, package: data(name),
         inputs={"name": name, "package": package},
         tolerance=EXACT,

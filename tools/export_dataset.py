@@ -26,9 +26,9 @@ def column_type(column: pd.Series) -> object:
 def export(package: str, name: str) -> None:
     found = to_python(shared_session().run(READ, {"package": package, "name": name}).unwrap())
     table = found["table"]
-    table.to_csv(
-        FOLDER / f"{name}.csv", index=not isinstance(table.index, pd.RangeIndex), lineterminator="\n"
-    )
+    named = not isinstance(table.index, pd.RangeIndex)
+    # An empty field cannot mark a missing value: car90 has the level "".
+    table.to_csv(FOLDER / f"{name}.csv", index=named, na_rep="NA", lineterminator="\n")
     about = {"package": package, "version": found["version"], "licence": found["licence"]}
     about["columns"] = {column: column_type(values) for column, values in table.items()}
     (FOLDER / f"{name}.json").write_text(json.dumps(about, indent=1, ensure_ascii=False) + "\n", "utf-8")

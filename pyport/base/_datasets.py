@@ -40,9 +40,8 @@ def data(name: str) -> pd.DataFrame:
         FOLDER / f"{name}.csv",
         dtype=types,
         keep_default_na=False,
-        na_values=[""],
+        na_values=["NA"],
         float_precision="round_trip",
-        skip_blank_lines=False,
     )
     if len(frame.columns) > len(columns):
         return frame.set_index(frame.columns[0]).rename_axis(None)
