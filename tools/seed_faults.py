@@ -194,8 +194,8 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
         TIE: Edit(
             '`normalise_ci` swaps "first" and "last"',
             "_normalise.py",
-            '(1 if ties == "first" else -1)',
-            '(-1 if ties == "first" else 1)',
+            "signs).T, ties, seed)",
+            'signs).T, {"first": "last", "last": "first"}.get(ties, ties), seed)',
             "/ties",
         ),
         DRAW: Edit(

@@ -14,6 +14,8 @@ from pyport._core.public import did_you_mean
 Word = TypeVar("Word", bound=str)
 
 _LONGEST_RANGE = 10**7
+# Real covers the first two, but is slow to ask.
+_NUMBERS = (int, float, Real)
 
 
 def choice(value: object, options: Collection[Word], argument: str) -> Word:
@@ -29,7 +31,7 @@ def choice(value: object, options: Collection[Word], argument: str) -> Word:
 
 def number(value: Any, argument: str, minimum: float = -math.inf, maximum: float = math.inf) -> float:
     """A finite number within the bounds."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool) or not isinstance(value, _NUMBERS):
         raise TypeError(f"{argument} must be a single number, not {_shown(value)}.")
     if not math.isfinite(value):
         raise ValueError(f"{argument} must be a finite number, not {value}.")

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 def extended_sum(values: ArrayLike, axis: int = 0) -> NDArray[np.longdouble]:
     """Add in order and in long double, as R's ``sum`` and ``colSums`` do before they round."""
-    array = np.moveaxis(np.asarray(values), axis, 0)
+    array = np.moveaxis(np.asarray(values), axis, 0) if axis else np.asarray(values)
     if array.size and array.size == len(array):
         # numpy adds along a lone axis pairwise, but accumulates in order.
         return np.cumsum(array, axis=0, dtype=np.longdouble)[-1]

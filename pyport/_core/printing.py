@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -14,25 +15,34 @@ MAX_PRINT = 99_999
 
 def format_numbers(values: Iterable[float], digits: int = 7, nsmall: int = 0, na: str = "NA") -> list[str]:
     """R's ``format`` without the padding: one notation, in which each value shows `digits` digits."""
-    numbers = [float(value) + 0.0 for value in values]
-    shapes = [_shape(number, digits) for number in numbers if math.isfinite(number)]
-    notation = "f"
-    if shapes:
-        decimals = max(max(0, significant - exponent - 1) for _, exponent, significant in shapes)
-        fixed_width = max(negative + max(1, exponent + 1) for negative, exponent, _ in shapes)
-        fixed_width += decimals + (decimals > 0)
-        mantissa = max(significant for _, _, significant in shapes) - 1
-        scientific_width = any(shape[0] for shape in shapes) + mantissa + (mantissa > 0) + 5
-        scientific_width += any(abs(shape[1]) >= 100 for shape in shapes)
-        notation = f".{max(decimals, nsmall)}f" if fixed_width <= scientific_width else f".{mantissa}e"
+    listed = values.tolist() if isinstance(values, np.ndarray) else values
+    numbers = [float(value) + 0.0 for value in listed]
+    finite = list(filter(math.isfinite, numbers))
+    notation = _notation(finite, digits, nsmall) if finite else ""
+    if len(finite) == len(numbers):
+        return [notation % number for number in numbers]
     infinite = {math.inf: "Inf", -math.inf: "-Inf"}
-    return [format(n, notation) if math.isfinite(n) else infinite.get(n, na) for n in numbers]
+    return [notation % n if math.isfinite(n) else infinite.get(n, na) for n in numbers]
 
 
-def _shape(number: float, digits: int) -> tuple[bool, int, int]:
-    """The sign, the power of ten and the count of significant digits, once rounded to `digits`."""
-    mantissa, exponent = f"{abs(number):.{digits - 1}e}".split("e")
-    return number < 0, int(exponent), max(1, len(mantissa.replace(".", "").rstrip("0")))
+def _notation(numbers: list[float], digits: int, nsmall: int) -> str:
+    """Fixed notation, unless scientific is narrower."""
+    # Of the rounded numbers with one power of ten and one sign, only the one with the most digits counts.
+    rounded, longest = f"%+#.{digits - 1}e", dict[str, int]()
+    for number in set(numbers):
+        text = rounded % number
+        size, length = text[0] + text[digits + 3 :], len(text[: digits + 2].rstrip("0")) - 2
+        if length > longest.get(size, 0):
+            longest[size] = length
+    decimals = whole = mantissa = negative = wide = 0
+    for size, significant in longest.items():
+        minus, exponent = size[0] == "-", int(size[1:])
+        decimals, mantissa = max(decimals, significant - exponent - 1), max(mantissa, significant - 1)
+        whole = max(whole, minus + max(1, exponent + 1))
+        negative, wide = negative or minus, wide or abs(exponent) >= 100
+    if whole + decimals + (decimals > 0) <= negative + mantissa + (mantissa > 0) + 5 + wide:
+        return f"%.{max(decimals, nsmall)}f"
+    return f"%.{mantissa}e"
 
 
 def format_number(value: float, digits: int = 7) -> str:
@@ -42,6 +52,8 @@ def format_number(value: float, digits: int = 7) -> str:
 
 def as_character(value: object) -> str:
     """One label as R's ``as.character`` spells it."""
+    if type(value) is str:
+        return value
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float | np.floating):
@@ -55,7 +67,7 @@ def format_cells(values: Any, digits: int = 7, quote: bool = False, na: str | No
     if array.dtype.kind == "f":
         return format_numbers(array, digits, na="NA" if na is None else na)
     if array.dtype.kind in "iub":
-        return [as_character(value) for value in array.tolist()]
+        return list(map(as_character if array.dtype.kind == "b" else str, array.tolist()))
     absent = na if na is not None else "NA" if quote else "<NA>"
     return [absent if pd.isna(cell) else _quoted(cell) if quote else as_character(cell) for cell in array]
 
@@ -71,32 +83,38 @@ def text_width(text: str) -> int:
     return sum((unicodedata.east_asian_width(c) in "WF") + (not unicodedata.combining(c)) for c in text)
 
 
-def pad(text: str, width: int, right: bool = True) -> str:
-    """`text` filled with blanks to `width`, aligned right or left."""
-    blanks = " " * (width - text_width(text))
-    return blanks + text if right else text + blanks
+def aligned(texts: Sequence[str], right: bool = True) -> list[str]:
+    """`texts` filled with blanks to one width, on the left if they align `right`."""
+    fill, widths = str.rjust if right else str.ljust, list(map(len, texts))
+    if "".join(texts).isascii():
+        return list(map(fill, texts, repeat(max(widths, default=0))))
+    widths = list(map(text_width, texts))
+    widest = max(widths)
+    return [fill(text, len(text) + widest - width) for text, width in zip(texts, widths, strict=True)]
 
 
 def vector_lines(values: Any, digits: int = 7, quote: bool = True) -> list[str]:
     """A Series as a named vector, and any other sequence as one numbered by ``[1]``."""
-    array = np.atleast_1d(np.asarray(values))
+    array = np.atleast_1d(values.to_numpy() if isinstance(values, pd.Series) else values)
     if not len(array):
         return [{"f": "numeric", "i": "integer", "b": "logical"}.get(array.dtype.kind, "character") + "(0)"]
     cells = format_cells(array[:MAX_PRINT], digits, quote)
     lines = []
     if isinstance(values, pd.Series):
-        names = [as_character(name) for name in values.index[:MAX_PRINT]]
-        width = max(map(text_width, names + cells))
-        step = max(1, WIDTH // (width + 1))
+        both = aligned(_names(values.index, MAX_PRINT) + cells)
+        rows, step = (both[: len(cells)], both[len(cells) :]), max(1, WIDTH // (text_width(both[0]) + 1))
         for start in range(0, len(cells), step):
-            lines += [" ".join(pad(t, width) for t in row[start : start + step]) for row in (names, cells)]
+            lines += [" ".join(row[start : start + step]) for row in rows]
     else:
-        width, margin = max(map(text_width, cells)), len(f"[{len(cells)}]")
-        step = max(1, (WIDTH - margin) // (width + 1))
+        cells, margin = aligned(cells, array.dtype.kind in "fiub"), len(f"[{len(cells)}]")
+        step = max(1, (WIDTH - margin) // (text_width(cells[0]) + 1))
         for start in range(0, len(cells), step):
-            row = [pad(cell, width, array.dtype.kind in "fiub") for cell in cells[start : start + step]]
-            lines.append(" ".join([f"[{start + 1}]".rjust(margin), *row]))
+            lines.append(" ".join([f"[{start + 1}]".rjust(margin), *cells[start : start + step]]))
     return lines + _omitted(len(array) - len(cells), "entries")
+
+
+def _names(index: pd.Index, most: int) -> list[str]:
+    return list(map(as_character, (index if len(index) <= most else index[:most]).tolist()))
 
 
 def matrix_lines(
@@ -106,16 +124,16 @@ def matrix_lines(
     rows, columns = matrix.shape
     shown = min(rows, MAX_PRINT // max(1, columns))
     if isinstance(matrix, pd.DataFrame):
-        row_names = [as_character(name) for name in matrix.index[:shown]]
-        headers = [as_character(name) for name in matrix.columns]
-        data = [np.asarray(matrix.iloc[:shown, column].infer_objects()) for column in range(columns)]
+        row_names, headers = _names(matrix.index, shown), _names(matrix.columns, columns)
+        parts = (part for _, part in (matrix if shown == rows else matrix.iloc[:shown]).items())
+        data = [(part.infer_objects() if part.dtype == object else part).to_numpy() for part in parts]
     else:
         row_names = [f"[{row + 1},]".rjust(len(f"[{rows + 1},]")) for row in range(shown)]
         headers = [f"[,{column + 1}]" for column in range(columns)]
         data = list(matrix[:shown].T)
     cells = [format_cells(column, digits, quote, na) for column in data]
-    aligned = [right or column.dtype.kind in "fiub" for column in data]
-    return table_lines(row_names, headers, cells, aligned) + _omitted(rows - shown, "rows")
+    sides = [right or column.dtype.kind in "fiub" for column in data]
+    return table_lines(row_names, headers, cells, sides) + _omitted(rows - shown, "rows")
 
 
 def table_lines(
@@ -126,18 +144,18 @@ def table_lines(
     corner: str = "",
 ) -> list[str]:
     """Columns of text under their headers, wrapped into blocks that fit the console."""
-    margin = max(map(text_width, [corner, *row_names]))
-    blocks: list[list[str]] = []
+    margin = aligned([corner, *row_names], right=False)
+    blocks: list[list[list[str]]] = []
     used = WIDTH
     for position, (header, cells) in enumerate(zip(headers, columns, strict=True)):
-        width = max(map(text_width, [header, *cells]))
-        if used + width + 1 >= WIDTH:
-            blocks.append([pad(name, margin, right=False) for name in [corner, *row_names]])
-            used = margin
-        for row, cell in enumerate([header, *cells]):
-            blocks[-1][row] += " " + pad(cell, width, right is None or right[position])
-        used += width + 1
-    return [line for block in blocks for line in block]
+        column = aligned([header, *cells], right is None or right[position])
+        width = text_width(column[0]) + 1
+        if used + width >= WIDTH:
+            blocks.append([margin])
+            used = text_width(margin[0])
+        blocks[-1].append(column)
+        used += width
+    return [" ".join(row) for block in blocks for row in zip(*block, strict=True)]
 
 
 def _omitted(count: int, what: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import html
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar, dataclass_transform
 
 import pandas as pd
@@ -19,6 +19,18 @@ def result(cls: type[T]) -> type[T]:
     return dataclasses.dataclass(frozen=True, repr=False, eq=False)(cls)
 
 
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    stored = list(getattr(kind, "__dataclass_fields__", ()))
+    computed = [
+        name
+        for cls in reversed(kind.__mro__)
+        for name, member in vars(cls).items()
+        if isinstance(member, cached_property)
+    ]
+    return tuple(name for name in dict.fromkeys(stored + computed) if not name.startswith("_"))
+
+
 class Result:
     """R's fields under R's names: ``fit.cls_best`` or ``fit["cls.best"]``.
 
@@ -28,14 +40,7 @@ class Result:
 
     def keys(self) -> list[str]:
         """The names of the fields."""
-        stored = list(getattr(self, "__dataclass_fields__", ()))
-        computed = [
-            name
-            for cls in reversed(type(self).__mro__)
-            for name, member in vars(cls).items()
-            if isinstance(member, cached_property)
-        ]
-        return [name for name in dict.fromkeys(stored + computed) if not name.startswith("_")]
+        return list(_field_names(type(self)))
 
     def __contains__(self, name: object) -> bool:
         return python_name(str(name)) in self.keys()

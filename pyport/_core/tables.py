@@ -1,6 +1,7 @@
 """Users' tables as DataFrames and arrays. What these functions return may share memory with the input."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +15,19 @@ from pyport._core.public import did_you_mean, from_polars
 TableLike: TypeAlias = Any
 #: Column names, or positions that count from 1.
 Columns: TypeAlias = Any
+
+
+def numbered_names(stem: str, count: int) -> pd.Index:
+    """Names such as V1, V2, ..."""
+    # Building an index of text takes longer than all the arithmetic on a small table.
+    return _kept_names(stem, count).copy(deep=True) if count <= 1000 else _new_names(stem, count)
+
+
+def _new_names(stem: str, count: int) -> pd.Index:
+    return pd.Index([f"{stem}{number}" for number in range(1, count + 1)])
+
+
+_kept_names = lru_cache(64)(_new_names)
 
 
 def is_labelled(table: TableLike) -> bool:
@@ -43,7 +57,7 @@ def as_frame(table: TableLike, argument: str) -> pd.DataFrame:
         except ValueError as error:
             raise ValueError(f"{argument} must be a table with rows and columns: {error}.") from None
         if not isinstance(table, Mapping) and isinstance(frame.columns, pd.RangeIndex):
-            frame.columns = pd.Index([f"V{column + 1}" for column in range(frame.shape[1])])
+            frame.columns = numbered_names("V", frame.shape[1])
     if 0 in frame.shape:
         rows, columns = frame.shape
         raise ValueError(f"{argument} is empty: it has {rows} rows and {columns} columns. Pass some data.")

@@ -15,19 +15,35 @@ _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u
 _KATAKANA, _TO_HIRAGANA = range(0x30A1, 0x30F7), 0x60
 
 
-def collation_key(text: str) -> tuple[list[tuple[int, int]], list[int], list[bool], str]:
+class _Weights(dict[int, str]):
+    """A table for ``str.translate`` that weighs each character when it first meets it."""
+
+    def __init__(self, level: int) -> None:
+        self.level = level
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, _weights(chr(code))[self.level])
+
+
+_BY_LETTER, _BY_ACCENT, _BY_CASE = map(_Weights, range(3))
+
+
+def collation_key(text: str) -> tuple[str, str, str, str]:
     """Sort by letters first, then by accents, then with lower case first: ``a < A < á < B < c``."""
-    letters, accents, capitals = [], [], []
-    for original in text:
-        plain = original.lower() if original.isascii() else _decomposed(original)
-        for character in plain:
-            if unicodedata.combining(character):
-                accents.append(_ACCENTS.find(character) + 1 or ord(character))
-            else:
-                letters.append(_rank(character))
-                accents.append(0)
-                capitals.append(original.isupper())
-    return letters, accents, capitals, text
+    return text.translate(_BY_LETTER), text.translate(_BY_ACCENT), text.translate(_BY_CASE), text
+
+
+def _weights(original: str) -> tuple[str, str, str]:
+    """One character's share of each part of the key, with characters standing for numbers."""
+    letters = accents = capitals = ""
+    for character in _decomposed(original):
+        if unicodedata.combining(character):
+            accents += chr(_ACCENTS.find(character) + 1 or ord(character))
+        else:
+            letters += "".join(map(chr, _rank(character)))
+            accents += chr(0)
+            capitals += chr(original.isupper())
+    return letters, accents, capitals
 
 
 def _decomposed(character: str) -> str:

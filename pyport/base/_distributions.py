@@ -76,13 +76,13 @@ def rbeta(n: int, shape1: ArrayLike, shape2: ArrayLike, *, seed: int | None = No
 
 def _not_negative(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.float64]:
     values = recycled(parameter, count, argument)
-    if (values < 0).any():
+    if np.count_nonzero(values < 0):
         raise ValueError(f"{argument} is negative. Give a value of 0 or more.")
     return values
 
 
 def _scales(rate: ArrayLike, count: int) -> NDArray[np.float64]:
     rates = recycled(rate, count, "rate")
-    if (rates <= 0).any():
+    if np.count_nonzero(rates <= 0):
         raise ValueError("rate is 0 or negative. Give a positive rate.")
     return 1 / rates

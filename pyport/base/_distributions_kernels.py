@@ -6,7 +6,7 @@ import sys
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import inline_kernel, kernel
+from pyport._core.kernel import inline_kernel, inner_kernel, kernel
 from pyport.base._stream import Stream, next_uniform
 from pyport.base._variates import next_normal, parameter_at
 
@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 
 _LARGEST = sys.float_info.max
 _LOG_TWO = math.log(2)
+_LOG_TWO_SUMS = np.cumsum([0.0] + [_LOG_TWO] * 40)
 # The partial sums of log(2)^k / k!, which tend to 1.
 _MINIMA_CUTOFFS = np.append(np.cumsum([_LOG_TWO**k / math.factorial(k) for k in range(1, 16)]), 1.0)
 # Ahrens and Dieter's (1982) polynomials, highest power first. R's draws depend on these very digits.
@@ -23,14 +24,13 @@ _QUOTIENT_BY_DEVIATE = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062,
 _LOG_FOUR, _ONE_PLUS_LOG_FIVE = 1.3862944, 2.609438
 
 
-@kernel
+@inner_kernel
 def next_exponential(stream: Stream) -> float:
     """R's ``exp_rand``: algorithm SA of Ahrens and Dieter (1972)."""
-    whole, fraction = 0.0, 2 * next_uniform(stream)
-    while fraction <= 1:
-        whole += _LOG_TWO
-        fraction *= 2
-    fraction -= 1
+    # Double a uniform until it is above 1. Its exponent says how often, and a loop would mispredict.
+    fraction, exponent = math.frexp(next_uniform(stream))
+    is_power = fraction == 0.5
+    whole, fraction = _LOG_TWO_SUMS[is_power - exponent], 1.0 if is_power else 2 * fraction - 1
     if fraction <= _LOG_TWO:
         return whole + fraction
     least, taken = next_uniform(stream), 0
@@ -40,7 +40,7 @@ def next_exponential(stream: Stream) -> float:
     return whole + least * _LOG_TWO
 
 
-@kernel
+@inner_kernel
 def next_log_gamma(stream: Stream, shape: float) -> float:
     """The log of a gamma variate, which for a tiny shape would itself underflow."""
     if shape >= 1:
@@ -67,7 +67,7 @@ def _without_constant(coefficients: tuple[float, ...], x: float) -> float:
     return total
 
 
-@kernel
+@inner_kernel
 def _log_quotient(shape: float, root: float, deviate: float) -> float:
     """The log of the ratio of the transformed gamma density to the normal one."""
     at_zero, relative = _without_constant(_QUOTIENT_BY_SHAPE, 1 / shape), deviate / (2 * root)
@@ -76,7 +76,7 @@ def _log_quotient(shape: float, root: float, deviate: float) -> float:
     return at_zero - root * deviate + 0.25 * deviate * deviate + (2 * shape - 1) * math.log(1 + relative)
 
 
-@kernel
+@inner_kernel
 def _next_large_gamma(stream: Stream, shape: float) -> float:
     """Algorithm GD of Ahrens and Dieter (1982): the square of a normal, or failing that a Laplace draw."""
     root, deviate = math.sqrt(shape - 0.5), next_normal(stream)
@@ -105,7 +105,7 @@ def _next_large_gamma(stream: Stream, shape: float) -> float:
                 return (root + 0.5 * deviate) ** 2
 
 
-@kernel
+@inner_kernel
 def _next_beta_odds_small(stream: Stream, small: float, large: float) -> float:
     """Algorithm BC of Cheng (1978), for `small` <= 1. The odds of the large shape are this over `small`."""
     total, power, gap = small + large, 1 / small, 1 + large - small
@@ -128,7 +128,7 @@ def _next_beta_odds_small(stream: Stream, small: float, large: float) -> float:
             return weight
 
 
-@kernel
+@inner_kernel
 def _next_beta_odds_large(stream: Stream, small: float, large: float) -> float:
     """Algorithm BB of Cheng (1978), for `small` > 1. The odds of the small shape are this over `large`."""
     total = small + large

@@ -43,7 +43,7 @@ def runif(n: int, min: ArrayLike = 0, max: ArrayLike = 1, *, seed: int | None = 
     """
     count = draw_count(n)
     low, high = recycled(min, count, "min"), recycled(max, count, "max")
-    if np.any(high < low):
+    if np.count_nonzero(high < low):
         raise ValueError("max is below min. Swap them.")
     return draw_uniforms(stream_for(seed), count, low, high)
 
@@ -59,22 +59,23 @@ def rnorm(n: int, mean: ArrayLike = 0, sd: ArrayLike = 1, *, seed: int | None = 
     """
     count = draw_count(n)
     centre, spread = recycled(mean, count, "mean"), recycled(sd, count, "sd")
-    if np.any(spread < 0):
+    if np.count_nonzero(spread < 0):
         raise ValueError("sd is negative. Give a standard deviation of 0 or more.")
     return draw_normals(stream_for(seed), count, centre, spread)
 
 
 def draw_count(n: Any) -> int:
     """How many variates `n` asks for: as in R, a vector stands for its length, and a fraction is cut."""
-    return len(n) if np.size(n) > 1 else int(number(n, "n", 0, MOST_DRAWS))
+    return len(n) if not isinstance(n, int) and np.size(n) > 1 else int(number(n, "n", 0, MOST_DRAWS))
 
 
 def recycled(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.float64]:
     """A distribution's parameter as one value, or as one for each draw. Read it with `parameter_at`."""
-    values = np.ravel(parameter)
+    values = np.asarray(parameter).ravel()
     if values.dtype == object:
         values = np.array(values.tolist())
-    if values.dtype.kind not in "fiu" or not values.size or not np.isfinite(values).all():
+    # Not all() or any(), here and in the callers: either takes as long as a hundred draws.
+    if values.dtype.kind not in "fiu" or not 0 < values.size == np.count_nonzero(np.isfinite(values)):
         raise ValueError(f"{argument} must be one finite number or several, not {parameter!r}.")
     return (values if values.size == 1 else np.resize(values, count)).astype(float)
 

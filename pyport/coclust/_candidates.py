@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyport._core.arguments import choice
 from pyport._core.arithmetic import extended_sum
-from pyport.copula._ranks import ranks
+from pyport.base._ranks import ranks
 
 Floats = NDArray[np.float64]
 #: One score for each column of a table of absolute correlations.

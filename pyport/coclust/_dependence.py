@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from pyport._core.printing import list_lines
 from pyport._core.result import Result, result
+from pyport.base._ranks import ranks
 from pyport.coclust._model import Fit
 from pyport.copula._density import Likelihood
 from pyport.copula._estimate import Box, by_likelihood
 from pyport.copula._families import Copula, with_free_parameters
-from pyport.copula._ranks import ranks
 from pyport.copula._variance import variance_of
 
 

@@ -10,10 +10,8 @@ from pyport._core.arguments import number, whole_number
 from pyport._core.public import public
 from pyport._core.result import Result, result
 from pyport._core.tables import Columns, TableLike
-from pyport.base import runif
+from pyport.base._ranks import TIES, ranks
 from pyport.compind._inputs import Floats, Indicators, polarity_signs, read_indicators, word
-
-TIES = ("average", "first", "last", "random", "max", "min")
 
 
 @result
@@ -90,7 +88,7 @@ def normalise_ci(
     elif method == 2:
         values = min_max_scores(indicators, signs)
     else:
-        values = rank_scores(indicators.values * signs, ties, seed)
+        values = ranks((indicators.values * signs).T, ties, seed).T
     return Normalised(indicators._replace(values=values), method)
 
 
@@ -125,32 +123,3 @@ def min_max_scores(indicators: Indicators, signs: Floats) -> Floats:
     np.abs(scores, out=scores)
     scores /= high - low
     return scores
-
-
-def rank_scores(values: Floats, ties: str = "average", seed: int | None = None) -> Floats:
-    ranks, known = np.full(values.shape, np.nan, order="F"), ~np.isnan(values)
-    among_ties = None
-    if ties in ("first", "last", "random"):
-        count = int(known.sum())
-        among_ties = np.empty(values.shape[::-1])
-        places = np.arange(count) * (1 if ties == "first" else -1)
-        among_ties[known.T] = runif(count, seed=seed) if ties == "random" else places
-    for column, rows in enumerate(known.T):
-        present = values[:, column][rows]
-        if among_ties is None:
-            ranks[:, column][rows] = _shared_ranks(present, ties)
-        else:
-            ranks[:, column][rows] = np.lexsort((among_ties[column][rows], present)).argsort() + 1
-    return ranks
-
-
-def _shared_ranks(values: Floats, ties: str) -> Floats:
-    count = len(values)
-    ranks = np.empty(count)
-    order = values.argsort()
-    ordered = values[order]
-    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    first, last = edges[:-1] + 1, edges[1:]
-    shared = first if ties == "min" else last if ties == "max" else (first + last) / 2
-    ranks[order] = np.repeat(shared, last - first + 1)[:count]
-    return ranks

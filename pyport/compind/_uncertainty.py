@@ -14,6 +14,7 @@ from pyport._core.public import public
 from pyport._core.result import Result, result
 from pyport._core.tables import Columns, TableLike
 from pyport.base import runif
+from pyport.base._ranks import ranks as ranks_of_rows
 from pyport.compind._frontier import slices
 from pyport.compind._inputs import (
     Floats,
@@ -23,7 +24,7 @@ from pyport.compind._inputs import (
     read_indicators,
     word,
 )
-from pyport.compind._normalise import min_max_scores, rank_scores, standard_scores
+from pyport.compind._normalise import min_max_scores, standard_scores
 from pyport.compind._resampling import MOST_REPLICATES
 from pyport.compind._result import descending_ranks
 from pyport.compind._smaa import MOST_CELLS, SECONDS_PER_RANK
@@ -151,7 +152,7 @@ def _normalised(indicators: Indicators, signs: Floats, scale: str, means: list[s
     if scale == "minmax":
         return 1 + 99 * min_max_scores(indicators, signs)
     if scale == "rank":
-        return rank_scores(indicators.values * signs)
+        return ranks_of_rows((indicators.values * signs).T).T
     scores = standard_scores(indicators, 100, 10 * signs)
     if set(means) != {"arithmetic"}:
         indicators.refuse(

@@ -17,7 +17,7 @@ from pyport.copula._families import (
 from pyport.copula._fit import fitCopula
 from pyport.copula._fit_result import FittedCopula
 from pyport.copula._mvdc import Mvdc, mvdc, rMvdc
-from pyport.copula._ranks import pobs
+from pyport.copula._pobs import pobs
 
 __all__ = [
     "Copula",

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyport.base._ranks import ranks
 from pyport.copula._correlation import lags_of, made_positive_definite, owners_of, pairs_of
 from pyport.copula._density import Likelihood, sigma_of
 from pyport.copula._families import Copula
 from pyport.copula._inversion import concordances, inverted
 from pyport.copula._maximise import FreeScale, maximise, polished
-from pyport.copula._ranks import ranks
 
 Floats = NDArray[np.float64]
 

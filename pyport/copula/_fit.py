@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from pyport._core.arguments import choice, flag
 from pyport._core.public import public
 from pyport._core.tables import TableLike
+from pyport.base._ranks import ranks
 from pyport.copula._density import Likelihood, points_of
 from pyport.copula._estimate import Box, best_df, by_inversion, by_likelihood
 from pyport.copula._families import Copula, checked_copula, with_free_parameters
 from pyport.copula._fit_result import METHOD_NAMES, FittedCopula
-from pyport.copula._ranks import ranks
 from pyport.copula._variance import variance_of
 
 Floats = NDArray[np.float64]

@@ -6,12 +6,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
+from pyport.base._ranks import ranks
 from pyport.copula._concordance_kernels import kendall_tau
 from pyport.copula._correlation import lags_of, owners_of, pairs_of
 from pyport.copula._density import Likelihood
 from pyport.copula._families import Copula
 from pyport.copula._inversion import concordance_slopes
-from pyport.copula._ranks import ranks
 
 Floats = NDArray[np.float64]
 

@@ -1,6 +1,6 @@
 """The tables behind the plots of principal components."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from pyport._core.arguments import choice
 from pyport._core.printing import table_lines
 from pyport._core.public import public
 from pyport._core.result import Result, result
+from pyport._core.tables import numbered_names
 from pyport.stats._prcomp import Prcomp
 
 Floats = NDArray[np.float64]
@@ -33,16 +34,6 @@ def variance_shares(fit: Prcomp) -> Floats:
 def is_standardised(fit: Prcomp) -> bool:
     """Whether each variable has variance 1, as far as the fit can tell."""
     return bool(np.isclose(np.sum(fit.sdev**2), len(fit._axes), rtol=1e-9, atol=0))
-
-
-@lru_cache(8)
-def _shared_dimensions(count: int) -> pd.Index:
-    return pd.Index([f"Dim.{dimension + 1}" for dimension in range(count)])
-
-
-def _dimensions(count: int) -> pd.Index:
-    # Building an index of text takes longer than all the arithmetic of a small PCA.
-    return _shared_dimensions(count).view()
 
 
 @result
@@ -69,7 +60,7 @@ class PcaElement(Result):
         return self._labelled(self._contributions(slice(None)))
 
     def _labelled(self, values: Floats) -> pd.DataFrame:
-        return pd.DataFrame(values, self._index, _dimensions(values.shape[1]), copy=False)
+        return pd.DataFrame(values, self._index, numbered_names("Dim.", values.shape[1]), copy=False)
 
     def _contributions(self, axes: Any) -> Floats:
         raise NotImplementedError
@@ -183,7 +174,7 @@ def get_eig(X: Prcomp) -> pd.DataFrame:
     shares = variance_shares(checked_fit(X, "X"))
     names = ["eigenvalue", "variance.percent", "cumulative.variance.percent"]
     return pd.DataFrame(
-        np.column_stack([X.sdev**2, shares, shares.cumsum()]), _dimensions(len(shares)), names
+        np.column_stack([X.sdev**2, shares, shares.cumsum()]), numbered_names("Dim.", len(shares)), names
     )
 
 

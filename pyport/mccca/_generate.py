@@ -9,6 +9,7 @@ from pyport._core.arguments import flag, number, whole_number, whole_numbers
 from pyport._core.arithmetic import extended_sum
 from pyport._core.public import public
 from pyport._core.result import Result, result
+from pyport._core.tables import numbered_names
 from pyport.base._sample import draw_positions
 from pyport.base._stream import Stream, stream_for
 from pyport.base._variates import draw_uniforms
@@ -72,7 +73,7 @@ def generate_onedata(
         for places, weights in zip(members, by_cluster, strict=True):
             column[places] = draw_positions(stream, len(weights), len(places), True, weights) + 1
     index = object_names(rows)
-    frame = pd.DataFrame(answers.T, index, [f"v{place + 1}" for place in range(variables)], copy=False)
+    frame = pd.DataFrame(answers.T, index, numbered_names("v", variables), copy=False)
     return GeneratedData(frame, pd.Series(truth + 1, index))
 
 
@@ -108,8 +109,8 @@ def generate_ext(
     counts = whole_numbers(extcate_vec, "extcate_vec", 1, MOST_CATEGORIES)
     _check_size(rows, len(counts))
     stream = stream_for(seed)
-    columns = {}
-    for place, count in enumerate(counts.tolist(), 1):
+    columns = np.empty((len(counts), rows), np.int64)
+    for column, count in zip(columns, counts.tolist(), strict=True):
         weights = np.arange(1.0, count + 1) if unbalanced else np.ones(count)
-        columns[f"ext{place}"] = draw_positions(stream, count, rows, True, weights / weights.sum()) + 1
-    return pd.DataFrame(columns, object_names(rows))
+        column[:] = draw_positions(stream, count, rows, True, weights / weights.sum()) + 1
+    return pd.DataFrame(columns.T, object_names(rows), numbered_names("ext", len(counts)), copy=False)

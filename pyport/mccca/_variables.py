@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyport._core.printing import as_character
-from pyport._core.tables import TableLike, as_frame, is_labelled
+from pyport._core.tables import TableLike, as_frame, is_labelled, numbered_names
 from pyport.base._factor import Coded, encode
 
 Missing = Literal["error", "category", "drop"]
@@ -71,7 +71,7 @@ def paired_frames(dat_act: TableLike, dat_ext: TableLike) -> tuple[pd.DataFrame,
 
 
 def object_names(count: int) -> pd.Index:
-    return pd.Index([f"obj{row}" for row in range(1, count + 1)])
+    return numbered_names("obj", count)
 
 
 def read_variables(frame: pd.DataFrame, argument: str, missing: Missing) -> Variables:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from pyport._core.arithmetic import round_as_r
-from pyport._core.printing import format_number, format_numbers, pad, table_lines, text_width, vector_lines
+from pyport._core.printing import aligned, format_number, format_numbers, table_lines, vector_lines
 from pyport.base._collation import collation_key
 from pyport.rpart._records import Floats, Records
 from pyport.rpart._structure import depths
@@ -39,14 +39,8 @@ def signif(values: Any, digits: int) -> Floats:
     return np.where(np.isfinite(rounded), rounded, numbers)
 
 
-def _aligned(cells: Iterable[str], right: bool = True) -> list[str]:
-    texts = list(cells)
-    width = max(map(text_width, texts), default=0)
-    return [pad(text, width, right) for text in texts]
-
-
 def _column(values: Floats, digits: int = 7, nsmall: int = 0) -> list[str]:
-    return _aligned(format_numbers(values.tolist(), digits, nsmall, na="NaN"))
+    return aligned(format_numbers(values.tolist(), digits, nsmall, na="NaN"))
 
 
 def _size_line(fit: Rpart) -> str:
@@ -164,7 +158,7 @@ def _node_descriptions(fit: Rpart, shown: Any, digits: int) -> list[list[str]]:
             "    class counts: " + " ".join(f"{weight:5g}" for weight in row[1 : 1 + count]),
             "   probabilities: " + " ".join(f"{share:5.3f}" for share in row[1 + count : -1]),
         ]
-        for name, loss, row in zip(_aligned(_classes(fit, shown), right=False), losses, values, strict=True)
+        for name, loss, row in zip(aligned(_classes(fit, shown), right=False), losses, values, strict=True)
     ]
 
 
@@ -189,7 +183,7 @@ class _SplitCells:
         self.improvements = signif(splits["merit"], digits)
         self.agreements, self.adjusted = round_as_r(splits["merit"], 3), round_as_r(splits["adjusted"], 3)
         cuts = signif(splits["cut"][splits["below"] != 0], digits).tolist()
-        texts = iter(_aligned((f"< {format_number(cut)}" for cut in cuts), right=False))
+        texts = iter(aligned([f"< {format_number(cut)}" for cut in cuts], right=False))
         self.rules = []
         for name, below, table in zip(
             self.names, splits["below"].tolist(), splits["table"].tolist(), strict=True
@@ -203,10 +197,9 @@ class _SplitCells:
     def _starts(self, part: slice) -> Sequence[str]:
         rules = self.rules[part]
         if max(map(len, rules)) < _ALIGNED_UNDER:
-            rules = _aligned(rules, right=False)
+            rules = aligned(rules, right=False)
         return [
-            f"      {name} {rule}"
-            for name, rule in zip(_aligned(self.names[part], False), rules, strict=True)
+            f"      {name} {rule}" for name, rule in zip(aligned(self.names[part], False), rules, strict=True)
         ]
 
     def lines(self, node: Any) -> list[str]:

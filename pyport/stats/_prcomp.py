@@ -14,7 +14,7 @@ from pyport._core.parallel import interruptibly
 from pyport._core.printing import format_numbers, matrix_lines, table_lines, vector_lines
 from pyport._core.public import did_you_mean, public
 from pyport._core.result import Result, result
-from pyport._core.tables import TableLike, as_frame, is_labelled, numeric_values
+from pyport._core.tables import TableLike, as_frame, is_labelled, numbered_names, numeric_values
 from pyport.base._scale import per_column, root_mean_squares
 from pyport.stats._components import condensed, means_of, scores_of
 from pyport.stats._formula import chosen_table
@@ -71,8 +71,8 @@ class Prcomp(Result):
         return pd.DataFrame(self._scores, self._index, self._components, copy=False)
 
     @property
-    def _components(self) -> list[str]:
-        return [f"PC{component + 1}" for component in range(self._axes.shape[1])]
+    def _components(self) -> pd.Index:
+        return numbered_names("PC", self._axes.shape[1])
 
     def to_frame(self) -> pd.DataFrame:
         """The loadings, with one row for each variable."""
@@ -169,12 +169,13 @@ class PrcompSummary(Prcomp):
         return self.importance.iloc[:, : len(self._components)].T
 
     def _lines(self) -> list[str]:
-        kept, found = len(self._components), len(self.sdev)
+        names = self._components.tolist()
+        kept, found = len(names), len(self.sdev)
         which = f"first k={kept} (out of {found}) " if kept < found else ""
         columns = [
             format_numbers(column, 4, na="NaN") for column in self._importance_values().T[:kept].tolist()
         ]
-        return [f"Importance of {which}components:", *table_lines(_IMPORTANCE, self._components, columns)]
+        return [f"Importance of {which}components:", *table_lines(_IMPORTANCE, names, columns)]
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
