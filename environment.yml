@@ -10,7 +10,6 @@ dependencies:
   - joblib
   - tqdm
   - biopython
-  - rdata
   - pip
   - hatchling
   - editables

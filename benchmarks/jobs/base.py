@@ -25,10 +25,18 @@ def table(rows):
     )
 
 
-def written_by_r(code):
+def long_numbers(rows):
+    return pd.DataFrame(np.random.default_rng(rows).normal(size=(rows, 5))).add_prefix("x")
+
+
+def wide(columns):
+    return pd.DataFrame(np.random.default_rng(columns).normal(size=(100, columns)).round(2)).add_prefix("x")
+
+
+def written_by_r(code, make=table):
     def inputs(rows):
         path = str(Path(scratch().name, "file"))
-        shared_session().run(code, {"x": table(rows), "path": path}).unwrap()
+        shared_session().run(code, {"x": make(rows), "path": path}).unwrap()
         return {"path": path}
 
     return inputs
@@ -51,6 +59,18 @@ def reader(name, read, writer, **more):
     )
 
 
+def csv_of(name, make, sizes, unit):
+    return Job(
+        f"base/read.csv {name}",
+        sizes=sizes,
+        unit=unit,
+        inputs=written_by_r("write.csv(x, path, row.names = FALSE)", make),
+        python=lambda path: base.read_csv(path),
+        r="read.csv(path)",
+        peers={"pandas": lambda path: pd.read_csv(path)},
+    )
+
+
 JOBS = [
     draws("runif", base.runif, "runif(n)"),
     draws("rnorm", base.rnorm, "rnorm(n)"),
@@ -70,6 +90,8 @@ JOBS = [
         "write.csv(x, path, row.names = FALSE)",
         peers={"pandas": lambda path: pd.read_csv(path)},
     ),
+    csv_of("15 digits", long_numbers, [100, 10_000, 100_000], "rows"),
+    csv_of("wide", wide, [50, 500, 5_000], "columns"),
     reader("read.csv2", base.read_csv2, "write.csv2(x, path, row.names = FALSE)"),
     reader("read.table", base.read_table, "write.table(x, path)"),
     reader("readRDS", base.readRDS, "saveRDS(x, path)"),

@@ -13,7 +13,7 @@ _RARE = "rarely used; see `read_table` for what is there"
 EXCUSED = {
     "utils::read.table": {
         "header": "None, which like R's missing argument looks at the first line",
-        "quote": "one character, the double quote: pandas takes one, and apostrophes in text stay text",
+        "quote": "one character, the double quote, so that apostrophes in text stay text",
         "fill": "False, which is what R's default comes to",
         **dict.fromkeys(
             [
@@ -72,6 +72,10 @@ CASES = [
     reading("commas", "read.csv2", "x;y\n1,5;a,b\n-,25;c"),
     reading("blanks", "read.table", '# note\n1  "a b"\t2.5\n\n2 c NA # more'),
     reading("written-by-r", "read.table", '"x" "y"\n"r1" 1 "a"\n"r2" 2 "b"'),
+    reading("quoted-empty", "read.table", 'a "" ""\n"" "" ""\n""\nb 2 c'),
+    reading("quoted-empty-first", "read.table", '1 ""\n2 3'),
+    reading("quoted-hash", "read.table", '"a#b" "c"# note\n"#1" d'),
+    reading("skipped-quote", "read.csv", '"A title\nx,y\n1,2', skip=1),
     reading("tabs", "read.table", "x\ty\n1\ta b\n\tc", header=True, sep="\t"),
     refusal(
         "semicolons",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pyport.base._r_value import NA_INTEGER, RValue
+from pyport.base._r_value import NA_INTEGER, NULL, CodedText, RValue
 
 
 def to_python(value: RValue) -> Any:
@@ -38,11 +38,26 @@ def _frame(frame: RValue) -> pd.DataFrame:
             parts = pd.DataFrame(to_python(item))
             names += [f"{name}.{part + 1 if isinstance(part, int) else part}" for part in parts.columns]
             columns += [part.array for _, part in parts.items()]
+        elif isinstance(item, CodedText):
+            names.append(name)
+            columns.append(text_column(item.words, item.codes))
         else:
             names.append(name)
             columns.append([to_python(cell) for cell in item.values] if item.type == "list" else _typed(item))
-    table = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(len(rows)))
-    return table.set_axis(names, axis=1).set_axis(rows)
+    return labelled_frame(columns, names, rows)
+
+
+def text_column(words: NDArray[np.object_], codes: NDArray[np.int64]) -> Any:
+    """``words[codes]`` in pandas' type for text. The words come in order of first use."""
+    texts = pd.Index(words).array
+    return texts if len(words) == len(codes) else texts.take(codes)
+
+
+def labelled_frame(columns: list[Any], names: list[str], rows: pd.Index) -> pd.DataFrame:
+    """A table of arrays or lists, whose names may repeat."""
+    if names and len(set(names)) == len(names):
+        return pd.DataFrame(dict(zip(names, columns, strict=True)), rows)
+    return pd.DataFrame(dict(enumerate(columns)), rows).set_axis(names, axis=1)
 
 
 def _typed(vector: RValue) -> Any:
@@ -61,10 +76,11 @@ def to_labels(axis: RValue) -> list[Any] | None:
 
 
 def row_names(frame: RValue) -> pd.Index:
-    names = frame.attribute("row.names")
+    names = frame.attributes.get("row.names", NULL).values
     if len(names) == 2 and names[0] == NA_INTEGER:
-        return pd.RangeIndex(1, abs(names[1]) + 1)
-    return pd.RangeIndex(1, len(names) + 1) if names == list(range(1, len(names) + 1)) else pd.Index(names)
+        return pd.RangeIndex(1, abs(int(names[1])) + 1)
+    numbered = not len(names) or (names[0] == 1 and np.array_equal(names, np.arange(1, len(names) + 1)))
+    return pd.RangeIndex(1, len(names) + 1) if numbered else pd.Index(names)
 
 
 def elements(vector: RValue) -> NDArray[Any] | pd.Categorical:

@@ -1,17 +1,25 @@
-"""R's own files, .rds and .rda, through the rdata package."""
+"""R's own files, .rds and .rda."""
 
-import warnings
+import bz2
+import gzip
+import lzma
+import re
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pyport._core.public import public
 from pyport.base._from_r import to_python
-from pyport.base._r_value import NA_INTEGER, NULL, RValue, character, named_list
+from pyport.base._r_value import RValue
+from pyport.base._unserialize import UnsupportedValues, unserialize
 
-_NUMBERS = {"LGL": "logical", "INT": "integer"}
+_DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
+    b"\x1f\x8b": gzip.decompress,
+    b"BZ": bz2.decompress,
+    b"\xfd7": lzma.decompress,
+}
+_WRITTEN_BY_SAVE = re.compile(rb"RD[ABX][23]\r?\n")
 
 
 @public("base::readRDS")
@@ -35,70 +43,24 @@ def load(file: str | PathLike[str]) -> dict[str, Any]:
     --------
     >>> survey = load("study.RData")["survey"]  # doctest: +SKIP
     """
-    return to_python(read_r_file(file, ".rda")[0])
+    return to_python(read_r_file(file, ".rda")[0]) or {}
 
 
 def read_r_file(file: str | PathLike[str], extension: str) -> tuple[RValue, str]:
     """The value in a file of the kind `extension`, whatever it is called, and the R version that wrote it."""
-    from rdata.parser import parse_data
-
     content = Path(file).expanduser().read_bytes()
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            parsed = parse_data(content, extension=extension)
+        content = _DECOMPRESSORS.get(content[:2], bytes)(content)
+        mark = _WRITTEN_BY_SAVE.match(content)
+        found = unserialize(content, mark.end() if mark else 0)
+    except UnsupportedValues:
+        raise
     except Exception as error:
         raise ValueError(
             f"file {str(file)!r} is not a complete R data file that can be read here ({error!r}). "
             "Save it again with saveRDS() or save(), or read a text file with read_csv."
         ) from error
-    # save() writes a pairlist of its objects.
-    if (parsed.object.info.type.name == "LIST") != (extension == ".rda"):
-        writer, reader = ("saveRDS", "readRDS") if extension == ".rda" else ("save", "load")
+    if bool(mark) != (extension == ".rda"):
+        writer, reader = ("save", "load") if mark else ("saveRDS", "readRDS")
         raise ValueError(f"file {str(file)!r} was written by R's {writer}(). Read it with {reader}.")
-    packed = parsed.versions.serialized
-    # rdata's own conversion loses dates, repeated names and the names of text vectors.
-    return _value(parsed.object), f"{packed >> 16}.{packed >> 8 & 255}.{packed & 255}"
-
-
-def _value(node: Any) -> RValue:
-    node = node.referenced_object or node
-    kind, attributes = node.info.type.name, _pairs(node.attributes)
-    if kind in ("NIL", "NILVALUE") or (kind == "SYM" and _text(node.value) == "\x01NULL\x01"):
-        return NULL
-    if kind == "S4":
-        return named_list({name: slot for name, slot in attributes.items() if name != "class"})
-    if kind in _NUMBERS:
-        return RValue(_NUMBERS[kind], np.ma.filled(node.value.astype(np.int32), NA_INTEGER), attributes)
-    if kind == "REAL":
-        return RValue("double", np.ma.filled(node.value.astype(float), np.nan), attributes)
-    if kind == "STR":
-        # Most text repeats, and decoding takes as long as all the parsing.
-        distinct = {(item.value, item.info.gp): item for item in node.value}
-        texts = {key: _text(item) for key, item in distinct.items()}
-        values = np.array([texts[item.value, item.info.gp] for item in node.value], object)
-        return RValue("character", values, attributes)
-    if kind == "VEC":
-        return RValue("list", [_value(item) for item in node.value], attributes)
-    if kind in ("CPLX", "RAW"):
-        raise ValueError(
-            "The file holds complex or raw values, which pyport does not read. Save it without them."
-        )
-    if kind == "LIST":
-        return named_list(_pairs(node))
-    # Code, functions and environments have no counterpart.
-    return character([f"<{kind.lower()}>"])
-
-
-def _pairs(node: Any) -> dict[str, RValue]:
-    pairs = {}
-    while node is not None and node.info.type.name == "LIST":
-        symbol = node.tag.referenced_object or node.tag
-        pairs[str(_text(symbol.value))] = _value(node.value[0])
-        node = node.value[1]
-    return pairs
-
-
-def _text(node: Any) -> str | None:
-    from rdata.conversion import convert_char
-
-    return None if node.value is None else str(convert_char(node, default_encoding="utf-8"))
+    return found

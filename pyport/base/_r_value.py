@@ -50,6 +50,14 @@ class RValue:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class CodedText(RValue):
+    """Text whose `values` are known to be ``words[codes]``, which is quicker to convert."""
+
+    words: Any = ()
+    codes: Any = ()
+
+
 NULL = RValue("NULL")
 
 

@@ -1,10 +1,7 @@
-"""R's readers of delimited text, over pandas."""
+"""R's readers of delimited text."""
 
-import csv
-import io
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,10 +10,12 @@ import pandas as pd
 from pyport._core.arguments import flag, whole_number
 from pyport._core.public import public
 from pyport._core.tables import column_positions
-from pyport.base._column_types import typed_column
+from pyport.base._cells import Cells, Marks, split_text
+from pyport.base._column_types import typed_columns
+from pyport.base._from_r import labelled_frame
 from pyport.base._layout import header_shortfall
+from pyport.base._text_source import opened
 
-_LINES_PEEKED = 30
 _RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
 _RESERVED |= {"TRUE", "FALSE", "NULL", "Inf", "NaN", "NA"}
 
@@ -85,44 +84,35 @@ def read_table(
     if type(header) is int and header == 0:
         raise ValueError("header=0 means a header in pandas, but none in R. Write True or False.")
     strip_white = flag(strip_white, "strip_white")
-    source, skip = _source(file, text), whole_number(skip, "skip", 0)
-    options: dict[str, Any] = {"header": None, "skiprows": skip, "keep_default_na": False}
-    options |= {"encoding": fileEncoding.removesuffix("-BOM") or "utf-8", "comment": comment_char or None}
-    lines = _read(source, sep="\x1f", quoting=csv.QUOTE_NONE, dtype=str, nrows=_LINES_PEEKED, **options)[0]
-    names, shortfall = header_shortfall(lines.tolist(), sep, quote, header, skip, strip_white)
-    options |= {"skipinitialspace": strip_white}
-    options |= {"sep": sep or r"\s+", "quotechar": quote or '"', "quoting": 0 if quote else csv.QUOTE_NONE}
-    width = len(names) + shortfall
-    has_header = bool(shortfall) if header is None else flag(header, "header")
-    names = _column_names(
-        names if has_header else [f"V{n + 1}" for n in range(width)], col_names, check_names
-    )
-    classes = [*["character"] * shortfall, *_classes(colClasses, names)]
-    missing = [str(word) for word in np.ravel(na_strings)]
-    limit = whole_number(nrows, "nrows", -1)
-    options |= {
-        "header": 0 if has_header else None,
-        "names": range(width),
-        "nrows": limit if limit > 0 else None,
-    }
-    table = _read(source, dtype="str", na_filter=False, **options)
-    table = table[(table != "").any(axis=1)] if (table[0] == "").any() else table
+    skip, limit = whole_number(skip, "skip", 0), max(whole_number(nrows, "nrows", -1), 0)
+    with opened(file, text, fileEncoding.removesuffix("-BOM") or "utf-8") as source:
+        lines, start, above = source.peek(skip, quote, comment_char)
+        names, shortfall = header_shortfall(lines, sep, quote, header, skip, strip_white)
+        width = len(names) + shortfall
+        has_header = bool(shortfall) if header is None else flag(header, "header")
+        names = _column_names(
+            names if has_header else [f"V{n + 1}" for n in range(width)], col_names, check_names
+        )
+        classes = [*["character"] * shortfall, *_classes(colClasses, names)]
+        marks = Marks(sep, quote, dec, comment_char)
+        cells = split_text(start, source.read, marks, strip_white, has_header, width, limit, above)
     if not sep and quote:
-        _refuse_escaped_quotes(table, quote)
-    if not flag(fill, "fill") and not sep and (short := np.flatnonzero(table[width - 1] == "")).size:
+        _refuse_escaped_quotes(cells, quote)
+    if not flag(fill, "fill") and not sep and cells.first_short_row >= 0:
         raise ValueError(
-            f"file has under {width} fields in data row {short[0] + 1}. Mend it, or pass fill=True."
+            f"file has under {width} fields in data row {cells.first_short_row + 1}. "
+            "Mend it, or pass fill=True."
         )
     text_class = "factor" if flag(stringsAsFactors, "stringsAsFactors") else "character"
-    style = missing, dec, strip_white, text_class
-    columns = {
-        place: typed_column(table[place], name, kind, *style)
-        for place, (name, kind) in enumerate(zip([*[""] * shortfall, *names], classes, strict=True))
-    }
-    frame = pd.DataFrame(columns, pd.RangeIndex(1, len(table) + 1)).set_axis(
-        [*[""] * shortfall, *names], axis=1
-    )
-    return _with_row_names(frame, 1 if shortfall and row_names is None else row_names)
+    names, missing = [*[""] * shortfall, *names], [str(word) for word in np.ravel(na_strings)]
+    columns = typed_columns(cells, names, classes, missing, strip_white, text_class)
+    if shortfall and row_names is None:
+        return _frame(columns[1:], names[1:], columns[0], cells.rows)
+    if row_names is not None and np.ndim(row_names) == 0:
+        (place,) = column_positions(_header(names), row_names, "row_names")
+        row_names = np.asarray(columns.pop(place))
+        del names[place]
+    return _frame(columns, names, row_names, cells.rows)
 
 
 @public("utils::read.csv")
@@ -169,43 +159,13 @@ def read_csv2(
     return read_csv(file, header, sep, quote, dec, fill, comment_char, **options)
 
 
-def _source(file: Any, text: str | None) -> Path | str | bytes:
-    if (file is None) == (text is None):
-        raise ValueError("Give either file or text.")
-    return text if text is not None else file.read() if hasattr(file, "read") else Path(file).expanduser()
-
-
-def _read(source: Path | str | bytes, **options: Any) -> pd.DataFrame:
-    handle = (
-        io.StringIO(source)
-        if isinstance(source, str)
-        else io.BytesIO(source)
-        if isinstance(source, bytes)
-        else source
-    )
-    try:
-        return pd.read_csv(handle, **options)
-    except UnicodeError as error:
-        raise ValueError(
-            f"file is not {options['encoding']} text ({error}). Name its encoding, such as "
-            "fileEncoding='cp1252' or 'utf-16'."
-        ) from None
-    except LookupError:
-        raise ValueError(
-            f"fileEncoding {options['encoding']!r} is not an encoding. Use one such as 'cp1252' or 'latin1'."
-        ) from None
-    except pd.errors.EmptyDataError:
-        raise ValueError("file has no lines to read. Check the path and skip.") from None
-    except pd.errors.ParserError as error:
-        cause = str(error).rpartition("error: ")[2].strip()
-        raise ValueError(f"file is not a table: {cause}. Check sep and quote, or mend that line.") from None
-
-
-def _refuse_escaped_quotes(table: pd.DataFrame, quote: str) -> None:
-    """pandas ends a field's quotation at a quote behind a backslash, which leaves the last quote in it."""
-    for _, cells in table.items():
-        for cell in cells[cells.str.endswith(quote, na=False)]:
-            if "\\" in cell:
+def _refuse_escaped_quotes(cells: Cells, quote: str) -> None:
+    """A quote behind a backslash ends the field's quotation, which leaves the last quote in the field."""
+    if ord("\\") not in cells.buffer[: cells.bounds[-1]]:
+        return
+    for column in range(cells.width):
+        for cell in cells.words(column)[1]:
+            if cell.endswith(quote) and "\\" in cell:
                 raise ValueError(
                     f"file has a quote behind a backslash, in {cell!r}. Save it with R's write.csv, or "
                     "with qmethod = 'double'."
@@ -236,7 +196,7 @@ def _column_names(found: list[str], given: Any, check_names: bool) -> list[str]:
 
 def _classes(given: Any, names: list[str]) -> list[str | None]:
     if isinstance(given, Mapping):
-        column_positions(pd.DataFrame(columns=names), list(given), "colClasses")
+        column_positions(_header(names), list(given), "colClasses")
         return [given.get(name) for name in names]
     listed = [given] * len(names) if given is None or isinstance(given, str) else list(given)
     if len(listed) != len(names):
@@ -244,19 +204,20 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
     return listed
 
 
-def _with_row_names(frame: pd.DataFrame, row_names: Any) -> pd.DataFrame:
+def _header(names: list[str]) -> pd.DataFrame:
+    return pd.DataFrame(np.empty((0, len(names))), columns=names)
+
+
+def _frame(columns: list[Any], names: list[str], row_names: Any, rows: int) -> pd.DataFrame:
     if row_names is None:
-        return frame
-    if np.ndim(row_names) == 0:
-        (place,) = column_positions(frame, row_names, "row_names")
-        row_names = frame.iloc[:, place].to_numpy()
-        frame = frame.iloc[:, np.arange(frame.shape[1]) != place]
+        return labelled_frame(columns, names, pd.RangeIndex(1, rows + 1))
     index = pd.Index(row_names)
-    if len(index) != len(frame):
-        raise ValueError(f"row_names has {len(index)} names for {len(frame)} rows. Give one for each.")
-    if index.hasnans or not index.is_unique:
+    if len(index) != rows:
+        raise ValueError(f"row_names has {len(index)} names for {rows} rows. Give one for each.")
+    # is_unique would first turn text into Python objects.
+    if index.hasnans or len(pd.unique(index.values)) < rows:
         raise ValueError(
             f"Row names must be present and distinct, but {index[index.duplicated() | index.isna()][0]!r} "
             "is not. Choose another column with row_names, or give the header a name for every column."
         )
-    return frame.set_axis(index)
+    return labelled_frame(columns, names, index)
