@@ -82,12 +82,16 @@ class _Layout(Artist):
             return
         self._laid_out_for = view
         anchors, frame = ax.transData.transform(self._xy) / pixels, ax.bbox.get_points() / pixels
+        visible = ((anchors >= frame[0]) & (anchors <= frame[1])).all(axis=1)
+        for label, inside in zip(self._labels, visible, strict=True):
+            # This spares matplotlib its own slow test of each point.
+            label.set_annotation_clip(False if inside else None)
         for shrink in _SHRINK_STEPS:
             for label, size in zip(self._labels, self._font_sizes, strict=True):
                 label.set_fontsize(size * shrink)
             sizes = np.array([label.get_window_extent(renderer).size for label in self._labels]) / pixels
             halves = (sizes + self._gap) / 2
-            centres, crowded = _free_places(anchors, self._radii, halves, frame)
+            centres, crowded = _free_places(anchors, np.flatnonzero(visible), self._radii, halves, frame)
             if not crowded:
                 break
         leaders = []
@@ -101,12 +105,13 @@ class _Layout(Artist):
         self._leaders.set_segments(leaders)
 
 
-def _free_places(anchors: Floats, radii: Floats, halves: Floats, frame: Floats) -> tuple[Floats, bool]:
+def _free_places(
+    anchors: Floats, shown: NDArray[np.intp], radii: Floats, halves: Floats, frame: Floats
+) -> tuple[Floats, bool]:
     """Each label's centre, and whether some label found no free place."""
     centres, crowded = anchors.copy(), False
-    visible = ((anchors >= frame[0]) & (anchors <= frame[1])).all(axis=1)
     placed: list[int] = []
-    for label in np.flatnonzero(visible):
+    for label in shown:
         half = halves[label]
         for band in _BANDS[:1] if crowded else _BANDS:
             reach = (radii[label] + band)[:, None, None] * _DIRECTIONS + half * np.clip(

@@ -95,7 +95,7 @@ def annotate(
     summary = ranked.summary()
     if sub is None:
         sub = f"Average silhouette width :  {format_number(float(round_as_r(summary.avg_width, 2)))}"
-    ax.set_title(literal("Silhouette plot" if main is None else main), color=INK, loc="left", pad=20)
+    ax.set_title(literal("Silhouette plot" if main is None else main), color=INK, loc="left", y=1, pad=20)
     across = "Silhouette width sᵢ" if xlab is None else literal(xlab)
     ax.set_xlabel("\n".join(filter(None, [across, literal(sub)])), color=INK)
     above: Any = {

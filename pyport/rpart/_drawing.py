@@ -1,19 +1,17 @@
 """The one drawing of a tree. Its data coordinates are points at the natural size of the text."""
 
 import re
-import unicodedata
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
-from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.patches import BoxStyle, Patch
 from matplotlib.text import Text
 
-from pyport._core.plotting import INK, literal, themed_axes
+from pyport._core.plotting import INK, line_width, literal, themed_axes
 from pyport.rpart._layout import node_offsets, node_rows
 from pyport.rpart._records import Floats, Records
 
@@ -49,23 +47,11 @@ class Look(NamedTuple):
     zoom: float
 
 
-@cache
-def _advance(character: str, font_file: str) -> float:
-    """The width of a character, as a share of the font size."""
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1.2
-    font = get_font(font_file)
-    if not font.get_char_index(ord(character)):
-        return 1.2
-    font.set_size(100, 72)
-    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
-
-
 def _extents(texts: list[str], weight: str) -> Floats:
     """The width and height of each text, with room for the hinting of small type."""
     font_file = findfont(FontProperties(weight=weight))
     lines = [text.split("\n") if text else [] for text in texts]
-    widths = [max((sum(_advance(c, font_file) for c in line) for line in part), default=0) for part in lines]
+    widths = [max((line_width(line, font_file) for line in part), default=0) for part in lines]
     return np.column_stack([1.06 * _SIZE * np.array(widths), [_LINE * len(part) for part in lines]])
 
 

@@ -11,12 +11,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CSS4_COLORS, to_rgb, to_rgba
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
+from matplotlib.font_manager import FontProperties, findfont
 from numpy.typing import NDArray
 
 from pyport._core.arguments import number, whole_number
-from pyport._core.plotting import GUIDE, INK, PALETTE, colours, literal, new_figure, themed_axes
+from pyport._core.plotting import GUIDE, INK, PALETTE, colours, line_width, literal, new_figure, themed_axes
 from pyport.base._factor import encode
 
 FONT_SIZE = 9.0
@@ -94,13 +93,10 @@ def fitted_font(count: int, points: float, largest: float) -> tuple[float, int]:
 
 
 def text_lengths(texts: Sequence[str], size: float) -> NDArray[np.float64]:
-    """In points, before there is a renderer. Each distinct character is measured once."""
-    font = FontProperties(size=size)
-    widths = {
-        character: text_to_path.get_text_width_height_descent(character, font, False)[0] + 0.03 * size
-        for character in set("".join(texts)) - {"\n"}
-    }
-    return np.array([sum(widths.get(character, 0) for character in text) for text in texts])
+    """In points, with room for the hinting of small type."""
+    font_file = findfont(FontProperties())
+    lines = (text.replace("\n", "") for text in texts)
+    return size * np.array([line_width(line, font_file) + 0.03 * len(line) for line in lines])
 
 
 def size_in_points(ax: Axes) -> NDArray[np.float64]:

@@ -127,7 +127,7 @@ def draw_heatmap(
     key_panel.spines["outline"].set_visible(False)
     key.ax.tick_params(labelsize=8, labelcolor=INK, length=2)
     if scale != "none":
-        key_panel.set_title(f"{scale}\nz-score", fontsize=8, color=INK, loc="left")
+        key_panel.set_title(f"{scale}\nz-score", fontsize=8, color=INK, loc="left", y=1)
     if main:
         canvas.title(main, left + width / 2, up - _EDGE)
     return canvas.figure, image
