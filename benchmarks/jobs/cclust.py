@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.job import Job
+from benchmarks.png import saved, saved_in_r
 from pyport.cclust import (
     ARI,
     khaplotype,
@@ -22,10 +23,11 @@ from pyport.cclust import (
 
 ROWS, READS = (100, 100_000, 1_000_000), (300, 30_000, 300_000)
 LOAD = "loadNamespace('CClust')"
-R_PLOT = """previous <- options(adegenet.testcon = textConnection(c("8", "4")))
-            png(file.path(tempdir(), "cclust.png"))
-            CClust::plot_cluster(fit, isGene = is.null(fit$best_seed_idx))
-            dev.off(); options(previous)"""
+R_PLOT = saved_in_r(
+    """previous <- options(adegenet.testcon = textConnection(c("8", "4")))
+    CClust::plot_cluster(fit, isGene = is.null(fit$best_seed_idx))
+    options(previous)"""
+)
 
 
 @cache
@@ -83,13 +85,6 @@ def kmodes_package(path):
 def every_field(result):
     """R builds all fields at once, so the lazy ones count here too."""
     return [result[name] for name in result.keys()]  # noqa: SIM118
-
-
-def draw(ax):
-    from matplotlib import pyplot
-
-    ax.figure.canvas.draw()
-    pyplot.close(ax.figure)
 
 
 def table_job(name, sizes=ROWS, inputs=table_file, **options):
@@ -164,7 +159,7 @@ JOBS = [
         "scan_K plot",
         ROWS[:1],
         prepare=lambda path: {"scan": scan_K(range(2, 9), path, 3)},
-        python=lambda scan: draw(scan.plot()),
+        python=saved(lambda scan: scan.plot()),
         r=None,
     ),
     table_job(
@@ -183,7 +178,7 @@ JOBS = [
         "plot_cluster table",
         (100, 10_000, 100_000),
         prepare=lambda path: {"fit": kmodes(8, path)},
-        python=lambda fit: draw(plot_cluster(fit, n_pca=8)),
+        python=saved(lambda fit: plot_cluster(fit, n_pca=8)),
         r_setup="fit <- CClust::kmodes(8, path)",
         r=R_PLOT,
         r_up_to=10_000,
@@ -228,7 +223,7 @@ JOBS = [
         "plot_cluster reads",
         (300, 3000, 30_000),
         prepare=lambda path: {"fit": khaplotype(5, path, 3)},
-        python=lambda fit: draw(plot_cluster(fit, isGene=True, n_pca=8)),
+        python=saved(lambda fit: plot_cluster(fit, isGene=True, n_pca=8)),
         r_setup="fit <- CClust::khaplotype(5, path, 3)",
         r=R_PLOT,
         r_up_to=3000,

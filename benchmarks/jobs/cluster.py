@@ -1,11 +1,11 @@
 """Silhouettes, from a table and its clusters."""
 
 import numpy as np
-from matplotlib import pyplot
 from sklearn.metrics import silhouette_samples
 
 from benchmarks.job import Job
 from benchmarks.jobs.kmeans import table
+from benchmarks.png import saved, saved_in_r
 from pyport.cluster import silhouette, sortSilhouette
 from pyport.stats import dist, kmeans
 
@@ -21,15 +21,6 @@ def widths(x, clusters):
 
 def in_scikit_learn(x, clusters):
     return silhouette_samples(x, clusters)
-
-
-def drawn(ax):
-    ax.figure.canvas.draw()
-    pyplot.close(ax.figure)
-
-
-def on_png(code):
-    return f"png(file <- tempfile(), 700, 600); {code}; dev.off(); unlink(file)"
 
 
 def job_on_widths(name, python, r):
@@ -59,5 +50,5 @@ JOBS = [
     ),
     job_on_widths("cluster/sortSilhouette", lambda sil: sortSilhouette(sil), "cluster::sortSilhouette(sil)"),
     job_on_widths("cluster/summary.silhouette", lambda sil: str(sil.summary()), "printed(summary(sil))"),
-    job_on_widths("cluster/plot.silhouette", lambda sil: drawn(sil.plot()), on_png("plot(sil)")),
+    job_on_widths("cluster/plot.silhouette", saved(lambda sil: sil.plot()), saved_in_r("plot(sil)")),
 ]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.job import Job
+from benchmarks.png import saved
 from pyport.coclust import CoClust
 from pyport.copula import frankCopula, mvdc, rCopula, rMvdc
 
@@ -48,13 +49,6 @@ def by_clusters(name, sizes, apart):
     )
 
 
-def drawn(plot):
-    from matplotlib import pyplot
-
-    plot.figure.canvas.draw()
-    pyplot.close(plot.figure)
-
-
 def on_result(name, use):
     """R has no counterpart to these."""
     return Job(
@@ -94,5 +88,5 @@ JOBS = [
     by_clusters("ten K-plets", [4, 6, 8, 10], apart=0.3),
     by_clusters("ten K-plets, equal margins", [4, 6, 8], apart=0),
     on_result("summary", lambda fit: str(fit.summary())),
-    on_result("plot", lambda fit: drawn(fit.plot())),
+    on_result("plot", saved(lambda fit: fit.plot())),
 ]

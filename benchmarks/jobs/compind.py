@@ -1,12 +1,13 @@
 """Compind, on four correlated indicators, and the reshaping that its panels need."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot
 
 from benchmarks.job import Job
+from benchmarks.png import saved, saved_in_r
 from pyport import compind
 from pyport.base import reshape
 
@@ -73,11 +74,6 @@ def in_context(units):
 def with_a_bad(units):
     given = in_context(units)
     return given | {"x": given["x"].assign(bad=200 - given["x"]["v4"])}
-
-
-def drawn(ax):
-    ax.figure.canvas.draw()
-    pyplot.close(ax.figure)
 
 
 def ampi(x):
@@ -212,24 +208,27 @@ JOBS = [
         (34, 60, 150),
         150,
     ),
-    job(
-        "plot_M_robust_ci",
-        'x, 1:4, "rbod", c(5, 15, 25), 10',
-        lambda x: drawn(compind.plot_M_robust_ci(x, None, "rbod", [5, 15, 25], 10)),
-        sizes=(34, 200, 2000),
-        r_up_to=200,
+    replace(
+        job(
+            "plot_M_robust_ci",
+            None,
+            saved(lambda x: compind.plot_M_robust_ci(x, None, "rbod", [5, 15, 25], 10)),
+            sizes=(34, 200, 2000),
+            r_up_to=200,
+        ),
+        r=saved_in_r('Compind::plot_M_robust_ci(x, 1:4, "rbod", c(5, 15, 25), 10)'),
     ),
     job("rank_intervals", None, lambda x: compind.rank_intervals(x, None, POLARITY)),
     job(
         "rank_intervals plot",
         None,
-        lambda x: drawn(compind.rank_intervals(x, None, POLARITY).plot()),
+        saved(lambda x: compind.rank_intervals(x, None, POLARITY).plot()),
         sizes=[34],
     ),
     job("ranking", None, lambda x: compind.ci_mpi(x).ranking(), sizes=MEDIUM),
-    job("ranking plot", None, lambda x: drawn(compind.ci_mpi(x).plot()), sizes=(34, 100_000)),
+    job("ranking plot", None, saved(lambda x: compind.ci_mpi(x).plot()), sizes=(34, 100_000)),
     job("AMPI predict, ranking", None, lambda x: ampi(x).predict(x).ranking(), panel, MEDIUM),
-    job("plot_over_time", None, lambda x: drawn(ampi(x).plot_over_time()), panel, (34, 10_000)),
+    job("plot_over_time", None, saved(lambda x: ampi(x).plot_over_time()), panel, (34, 10_000)),
     Job(
         "stats/reshape long",
         sizes=(30, 10_000, 100_000),

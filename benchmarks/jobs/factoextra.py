@@ -3,8 +3,9 @@
 import warnings
 
 from benchmarks.job import Job
-from benchmarks.jobs.cluster import clustered, drawn, job_on_widths, on_png
+from benchmarks.jobs.cluster import clustered, job_on_widths
 from benchmarks.jobs.kmeans import table
+from benchmarks.png import saved, saved_in_r
 from pyport import factoextra
 from pyport.stats import kmeans, prcomp
 
@@ -34,18 +35,18 @@ def pca_table(name, sizes=(47, 10_000, 100_000)):
 
 
 def pca_plot(name, sizes, r_options="", **options):
-    r = on_png(f"print(factoextra::{name}(fit{r_options}))")
-    return of_pca(name, lambda fit: drawn(getattr(factoextra, name)(fit, **options)), r, sizes)
+    r = saved_in_r(f"print(factoextra::{name}(fit{r_options}))")
+    return of_pca(name, saved(lambda fit: getattr(factoextra, name)(fit, **options)), r, sizes)
 
 
 def choice_of_count(method, sizes):
     def python(x):
         with warnings.catch_warnings(action="ignore"):
-            drawn(factoextra.fviz_nbclust(x, kmeans, method, nboot=20))
+            factoextra.fviz_nbclust(x, kmeans, method, nboot=20)
 
-    r = on_png(f"print(factoextra::fviz_nbclust(x, kmeans, '{method}', nboot = 20))")
+    r = saved_in_r(f"print(factoextra::fviz_nbclust(x, kmeans, '{method}', nboot = 20))")
     name = f"factoextra/fviz_nbclust {method}"
-    return Job(name, sizes=sizes, unit="rows", inputs=table, python=python, r_setup=LOAD, r=r)
+    return Job(name, sizes=sizes, unit="rows", inputs=table, python=saved(python), r_setup=LOAD, r=r)
 
 
 JOBS = [
@@ -62,14 +63,14 @@ JOBS = [
         sizes=(47, 10_000),
         unit="rows",
         inputs=clustered,
-        python=lambda x, clusters: drawn(factoextra.fviz_cluster({"data": x, "cluster": clusters})),
+        python=saved(lambda x, clusters: factoextra.fviz_cluster({"data": x, "cluster": clusters})),
         r_setup=LOAD,
-        r=on_png("print(factoextra::fviz_cluster(list(data = x, cluster = clusters)))"),
+        r=saved_in_r("print(factoextra::fviz_cluster(list(data = x, cluster = clusters)))"),
     ),
     job_on_widths(
         "factoextra/fviz_silhouette",
-        lambda sil: drawn(factoextra.fviz_silhouette(sil, print_summary=False)),
-        on_png("print(factoextra::fviz_silhouette(sil, print.summary = FALSE))"),
+        saved(lambda sil: factoextra.fviz_silhouette(sil, print_summary=False)),
+        saved_in_r("print(factoextra::fviz_silhouette(sil, print.summary = FALSE))"),
     ),
     choice_of_count("wss", (47, 2000)),
     choice_of_count("silhouette", (47, 2000)),

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot
 
 from benchmarks.job import Job
+from benchmarks.png import saved, saved_in_r
 from pyport import data
 from pyport.mccca import MCCCA, create_MCCCAdata, decideK, generate_ext, generate_onedata
 
@@ -41,11 +41,6 @@ def with_fit(act, ext, K):
 
 def with_choice(act, ext, K):
     return {"choice": decideK(create_MCCCAdata(act, ext), Krange=[2, 4], nstart=5)}
-
-
-def drawn(figure):
-    figure.canvas.draw()
-    pyplot.close(figure)
 
 
 def job(name, python, r, sizes=(3026, 100_000, 1_000_000), **more):
@@ -104,11 +99,11 @@ JOBS = [
         r_up_to=3026,
     ),
     job("summary.mccca", lambda fit, act, ext: str(fit.summary()), "printed(summary(fit))", **OF_FIT),
-    job("plot.mccca", lambda fit, act, ext: drawn(fit.plot().figure), "plot(fit)", **OF_FIT),
+    job("plot.mccca", saved(lambda fit, act, ext: fit.plot()), saved_in_r("plot(fit)"), **OF_FIT),
     job("profiles", lambda fit, act, ext: fit.profiles(), None, **OF_FIT),
     job("predict", lambda fit, act, ext: fit.predict(act, ext), None, **OF_FIT),
     job("summary.decideK", lambda choice: str(choice.summary()), "printed(summary(choice))", **OF_CHOICE),
-    job("plot.decideK", lambda choice: drawn(choice.plot()), "plot(choice)", **OF_CHOICE),
+    job("plot.decideK", saved(lambda choice: choice.plot()), saved_in_r("plot(choice)"), **OF_CHOICE),
     generator("generate.onedata", generate_onedata, "mccca::generate.onedata(N)"),
     generator("generate.ext", lambda N: generate_ext(N, [2, 3]), "mccca::generate.ext(N, c(2, 3))"),
 ]

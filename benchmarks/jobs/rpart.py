@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.job import Job
+from benchmarks.png import saved, saved_in_r
 from pyport import data
 from pyport.rpart import (
     fancyRpartPlot,
@@ -91,17 +92,6 @@ def quietly(function, *arguments):
         return function(*arguments)
 
 
-def drawn(function):
-    def call(fit, table):
-        from matplotlib import pyplot
-
-        figure = function(fit).figure
-        figure.savefig(io.BytesIO(), format="png")
-        pyplot.close(figure)
-
-    return call
-
-
 def afresh(function):
     """Call on a tree that has computed none of its fields yet, as after a fit."""
     return lambda fit, table: function(replace(fit), table)
@@ -123,8 +113,8 @@ def tree_job(name, python, r, sizes=(TITANIC, 2_000, 20_000), cp=0):
 
 
 def plot_job(name, function, r, cp=0):
-    r = r and f"png(tempfile(), 700, 500, type = 'cairo'); {r}; dev.off()"
-    return tree_job(name, drawn(function), r, (TITANIC, 2_000, 20_000) if cp else (TITANIC, 2_000), cp)
+    draw, r = saved(lambda fit, table: function(fit)), r and saved_in_r(r)
+    return tree_job(name, draw, r, (TITANIC, 2_000, 20_000) if cp else (TITANIC, 2_000), cp)
 
 
 LARGE = (1_000, 100_000, 1_000_000)

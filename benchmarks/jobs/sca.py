@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.job import Job
+from benchmarks.png import saved
 from pyport import data, sca
 
 SIZES = (13, 100, 1000)
@@ -33,13 +34,6 @@ def system(variables):
     S = matrix(variables)
     P = sca.sca(S, b=3, d=2).simplemat
     return {"S": S, "P": P, "blocks": P.iloc[:, :3], "z": sca.firstpcres(S, P).to_numpy()}
-
-
-def drawn(ax):
-    from matplotlib import pyplot
-
-    ax.figure.canvas.draw()
-    pyplot.close(ax.figure)
 
 
 def edited(S):
@@ -114,8 +108,8 @@ JOBS = [
     ),
     whole("sca_steps, every edit", edited, None, (13, 50, 1000)),
     on_fit("print.simpcomp", lambda fit: str(fit), "capture.output(print(fit))"),
-    on_fit("plot", lambda fit: drawn(fit.plot()), None),
-    on_fit("dendrogram", lambda fit: drawn(fit.dendrogram()), None),
+    on_fit("plot", saved(lambda fit: fit.plot()), None),
+    on_fit("dendrogram", saved(lambda fit: fit.dendrogram()), None),
     Job(
         "sca/scores",
         sizes=(2_500, 25_000, 250_000),

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 
 from benchmarks.job import Job
+from benchmarks.png import saved, saved_in_r
 from pyport import stats
 from pyport.base import scale
 
@@ -41,21 +42,6 @@ def on_tree(name, sizes, python, r, **options):
 def on_fit(name, sizes, python, r, **options):
     setup = {"r_setup": "fit <- prcomp(x)", "prepare": lambda x: {"fit": stats.prcomp(x), "x": x}}
     return job(name, sizes, python, r, **setup, **options)
-
-
-def drawn(plot):
-    """Both sides draw the whole figure into pixels."""
-
-    def call(**inputs):
-        plot(**inputs)
-        pyplot.gcf().canvas.draw()
-        pyplot.close("all")
-
-    return call
-
-
-def r_drawn(code):
-    return f"png(tempfile(), 7, 7, 'in', res = 100); {code}; dev.off()"
 
 
 def correlation(variant, sizes, columns=10, missing=0.0, r_up_to=float("inf"), **arguments):
@@ -134,26 +120,28 @@ JOBS = [
     ),
     on_fit("stats/summary.prcomp", ANY, lambda fit, x: str(fit.summary()), "capture.output(summary(fit))"),
     on_fit("stats/predict.prcomp", TALL, lambda fit, x: fit.predict(x), "predict(fit, x)"),
-    on_tree("stats/plot.hclust", PAIRED, drawn(lambda tree: tree.plot()), r_drawn("plot(tree)")),
+    on_tree("stats/plot.hclust", PAIRED, saved(lambda tree: tree.plot()), saved_in_r("plot(tree)")),
     on_tree(
         "stats/rect.hclust with its tree",
         PAIRED,
-        drawn(lambda tree: stats.rect_hclust(tree, 3)),
-        r_drawn("plot(tree); rect.hclust(tree, 3)"),
+        saved(lambda tree: stats.rect_hclust(tree, 3)),
+        saved_in_r("plot(tree); rect.hclust(tree, 3)"),
     ),
     on_fit(
         "stats/biplot.prcomp",
         (47, 1000, 10_000),
-        drawn(lambda fit, x: stats.biplot(fit)),
-        r_drawn("biplot(fit)"),
+        saved(lambda fit, x: stats.biplot(fit)),
+        saved_in_r("biplot(fit)"),
     ),
-    on_fit("stats/screeplot", ANY, drawn(lambda fit, x: stats.screeplot(fit)), r_drawn("screeplot(fit)")),
+    on_fit("stats/screeplot", ANY, saved(lambda fit, x: stats.screeplot(fit)), saved_in_r("screeplot(fit)")),
     on_fit(
         "stats/plot.prcomp",
         ANY,
-        drawn(lambda fit, x: fit.plot(type="lines")),
-        r_drawn("plot(fit, type = 'l')"),
+        saved(lambda fit, x: fit.plot(type="lines")),
+        saved_in_r("plot(fit, type = 'l')"),
     ),
-    job("stats/heatmap", (47, 200, 2000), drawn(stats.heatmap), r_drawn("heatmap(as.matrix(x))"), 30),
-    job("graphics/pairs", PAIRED, drawn(stats.pairs), r_drawn("pairs(x)"), 4),
+    job("stats/heatmap", (47, 200, 2000), saved(stats.heatmap), saved_in_r("heatmap(as.matrix(x))"), 30),
+    # The least that a plot can take on either side.
+    job("graphics/empty plot", ANY, saved(lambda x: pyplot.subplots()), saved_in_r("plot(0:1, type = 'n')")),
+    job("graphics/pairs", PAIRED, saved(stats.pairs), saved_in_r("pairs(x)"), 4),
 ]

@@ -1,12 +1,13 @@
 # The steps of vignettes/rpart_titanic.py. rpart.plot stands in for rattle's fancyRpartPlot, which wraps it.
 library(rpart.plot)
-png("titanic_%d.png", 700, 500)
 
 data(ptitanic)
 head(ptitanic)
 set.seed(123)
 full <- rpart(as.factor(survived) ~ ., data = ptitanic, method = "class", cp = -1)
+png("titanic_full.png", 2846, 1518, res = 100)  # The size that pyport gives this tree, so that it can be read.
 rpart.plot(full)
+png("titanic_%d.png", 700, 500)
 printcp(full)
 plotcp(full)
 small <- rpart(as.factor(survived) ~ ., data = ptitanic, method = "class",
