@@ -46,7 +46,7 @@ class TextSource:
 
 def _without_nuls(text: str) -> str:
     if "\0" in text:
-        raise UnicodeError("it holds NUL characters")
+        raise UnicodeError("it holds NUL characters; remove any stray ones")
     return text
 
 
