@@ -42,13 +42,23 @@ def outline(points: Floats, kind: str, level: float) -> Floats | None:
 
 
 def _hull(points: Floats) -> Floats:
-    from scipy.spatial import ConvexHull, QhullError
+    """Quickhull, anticlockwise. scipy's takes longer to import than a plot takes to draw."""
+    points = points[np.lexsort(points.T)]
+    first, last = points[[0, -1]]
+    return np.array(
+        [first, *_corners_between(points, first, last), last, *_corners_between(points, last, first)]
+    )
 
-    ranges = np.ptp(points, axis=0)
-    try:
-        return points[ConvexHull((points - points[0]) / np.where(ranges, ranges, 1)).vertices]
-    except QhullError:
-        return points[np.lexsort(points.T)[[0, -1]]]
+
+def _corners_between(points: Floats, start: Floats, end: Floats) -> list[Floats]:
+    """Those to the right of the line. Among sorted `points`, the first of the farthest is a corner."""
+    (across, up), (run, rise) = (points - start).T, end - start
+    distances = across * rise - up * run
+    outside = points[distances > 0]
+    if not len(outside):
+        return []
+    corner = points[distances.argmax()]
+    return [*_corners_between(outside, start, corner), corner, *_corners_between(outside, corner, end)]
 
 
 def _fit_t(points: Floats) -> tuple[Floats, Floats]:

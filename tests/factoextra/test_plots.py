@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from matplotlib.colors import to_hex
+from scipy.spatial import ConvexHull
 
 from pyport import data, set_seed
 from pyport.base import runif, scale
@@ -24,6 +25,7 @@ from pyport.factoextra import (
     get_pca_ind,
     get_pca_var,
 )
+from pyport.factoextra._ellipses import outline
 from pyport.stats import dist, hclust, kmeans, prcomp
 from tests.plot_checks import assert_labels_clear
 
@@ -197,3 +199,13 @@ def test_an_unknown_name_in_a_selection_is_announced():
 def test_bad_input(draw, message):
     with pytest.raises((ValueError, TypeError), match=message):
         draw()
+
+
+@pytest.mark.parametrize("size", [5, 40, 5000])
+@pytest.mark.parametrize("on_a_grid", [False, True])
+def test_hulls_have_qhulls_corners(size, on_a_grid):
+    rng = np.random.default_rng(size)
+    points = rng.integers(9, size=(size, 2)).astype(float) if on_a_grid else rng.normal(size=(size, 2))
+    expected, corners = points[ConvexHull(points).vertices], outline(points, "convex", 0.95)
+    start = (expected == corners[0]).all(axis=1).argmax()
+    np.testing.assert_array_equal(corners, np.roll(expected, -start, axis=0))
