@@ -92,8 +92,8 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
         DRAW: Edit(
             "the gap statistic has one reference table fewer",
             "../cluster/_gap.py",
-            "for _ in samples",
-            "for _ in list(samples)[1:]",
+            "for _ in range(samples)",
+            "for _ in range(1, samples)",
             "gap",
         ),
         DIVISOR: Edit(

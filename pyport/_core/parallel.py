@@ -40,7 +40,7 @@ def run_tasks(
     *,
     count: int,
     n_jobs: int | None,
-    label: str,
+    label: str | None,
     in_place: bool = False,
 ) -> Iterator[T]:
     """Yield ``function(*shared, task)`` for each of `count` tasks, in order.
@@ -70,14 +70,16 @@ def worker_count(n_jobs: int | None) -> int:
     return asked if asked > 0 else max(1, cores + 1 + asked)
 
 
-def with_progress(steps: Iterable[T], count: int, label: str) -> Iterator[T]:
-    """Pass `steps` through, with a bar once the work proves long, on a terminal or in a notebook."""
+def with_progress(steps: Iterable[T], count: int, label: str | None) -> Iterator[T]:
+    """Pass `steps` through, with a bar on a terminal or in a notebook if they take long and have a label."""
     remaining = iter(steps)
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     started = time.monotonic()
     for done, step in enumerate(remaining, 1):
+        # The steps may themselves be part of a task.
+        stop_if_abandoned()
         yield step
-        if watched and time.monotonic() - started > _PROGRESS_AFTER_SECONDS:
+        if label and watched and time.monotonic() - started > _PROGRESS_AFTER_SECONDS:
             from tqdm.auto import tqdm
 
             yield from tqdm(remaining, desc=label, total=count, initial=done, leave=False)

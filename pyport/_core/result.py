@@ -40,7 +40,7 @@ class Result:
 
     def keys(self) -> list[str]:
         """The names of the fields."""
-        return list(_field_names(type(self)))
+        return list(_field_names(type(self)))  # type: ignore[arg-type]
 
     def __contains__(self, name: object) -> bool:
         return python_name(str(name)) in self.keys()

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyport._core.parallel import run_tasks
 from pyport._core.printing import as_character
 from pyport._core.public import did_you_mean
 from pyport._core.tables import TableLike, as_frame, is_labelled
@@ -16,6 +17,8 @@ from pyport.cclust._datafile import read_integers
 from pyport.cclust._files import is_path
 
 Cells = NDArray[np.unsignedinteger]
+
+_THREADS_FROM = 30_000  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,14 +126,22 @@ def _split(table: TableLike, argument: str) -> _Table:
     return _Table(columns, [column.dtype for column in columns], *labels)
 
 
-def categories_of(table: TableLike, argument: str) -> Categories:
+def _coded(task: tuple[Any, Any]) -> tuple[Coded, Any]:
+    column, dtype = task
+    coded = encode(column)
+    return coded, _labels_of(column, coded, dtype) if coded.codes.min() >= 0 else None
+
+
+def categories_of(table: TableLike, argument: str, n_jobs: int | None = 1) -> Categories:
     """Code a data file or a table. Categories are in R's level order, which decides ties between modes."""
     if isinstance(table, Categories):
         return table
     if table is None:
         raise TypeError(f"{argument} is missing. Pass the path of a data file, a DataFrame or an array.")
     columns, dtypes, names, index = _split(table, argument)
-    coded = [encode(column) for column in columns]
+    tasks, n_jobs = zip(columns, dtypes, strict=True), n_jobs if len(columns[0]) >= _THREADS_FROM else 1
+    done = run_tasks(_coded, (), tasks, count=len(columns), n_jobs=n_jobs, label="columns", in_place=True)
+    coded, labels = zip(*done, strict=True)
     bounds = np.cumsum([0] + [len(column.levels) for column in coded])
     cells = np.empty((len(coded), len(columns[0])), np.min_scalar_type(bounds[-1]))
     for place, (codes, _) in enumerate(coded):
@@ -143,5 +154,4 @@ def categories_of(table: TableLike, argument: str) -> Categories:
             )
         cells[place] = codes
     cells += bounds[:-1, None].astype(cells.dtype)
-    labels = list(map(_labels_of, columns, coded, dtypes))
-    return Categories(cells, bounds, [column.levels for column in coded], labels, names, index)
+    return Categories(cells, bounds, [column.levels for column in coded], list(labels), names, index)

@@ -143,7 +143,7 @@ def kmodes(
     search = checked_search(K, n_init, seed, shuffle, generator, n_jobs)
     algorithm = choice(algorithm, ALGORITHMS, "algorithm")
     method = choice(init_method, METHODS, "init_method")
-    table = categories_of(datafile, "datafile")
+    table = categories_of(datafile, "datafile", n_jobs)
     rows = table.rows()
     require_distinct(rows, search.clusters, "rows")
     if search.clusters * table.bounds[-1] > MOST_COUNTS:

@@ -13,7 +13,7 @@ from pyport._core.tables import Columns, TableLike, as_frame, numeric_values
 from pyport.base._stream import Stream, stream_for
 from pyport.compind._frontier import slices
 from pyport.compind._inputs import Floats, Indicators, Positions, in_order_of, read_direction, read_indicators
-from pyport.compind._resampling import draw_block, mean_best_leads, sample_sizes
+from pyport.compind._resampling import draw_block, draw_neighbours, mean_best_leads, sample_sizes
 from pyport.compind._result import CI
 
 _SECONDS_PER_DRAW = 3e-8  # Generous, so that a batch of draws stays small.
@@ -151,8 +151,9 @@ def ci_rbod_spatial(
     stream = stream_for(seed)
 
     def draw(part: slice) -> Positions:
-        pools = (neighbours[starts[unit] : starts[unit + 1]] for unit in connected[part])
-        return np.array([pool[draw_block(stream, len(pool), *sizes[::-1])] for pool in pools])
+        samples = np.empty((part.stop - part.start, sizes[0] * sizes[1]), np.int64)
+        draw_neighbours(stream, starts, neighbours, connected[part], samples)
+        return samples.reshape(-1, *sizes[::-1])
 
     scores = np.full(len(indicators.units), np.nan)
     scores[connected] = _order_m_scores(indicators, indicators.values[connected], sizes, draw, n_jobs)

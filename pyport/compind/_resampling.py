@@ -5,6 +5,7 @@ import numpy as np
 from pyport._core.arguments import whole_number
 from pyport._core.kernel import inline_kernel, kernel
 from pyport.base._sample import draw_positions
+from pyport.base._sample_kernels import fill_below
 from pyport.base._stream import Stream
 from pyport.compind._inputs import Floats, Positions
 
@@ -26,6 +27,17 @@ def sample_sizes(M: int | None, B: int | None) -> tuple[int, int]:
 def draw_block(stream: Stream, count: int, *shape: int) -> Positions:
     """Positions below `count`, with replacement, in an array of the given shape."""
     return draw_positions(stream, count, int(np.prod(shape)), replace=True).reshape(shape)
+
+
+@kernel
+def draw_neighbours(
+    stream: Stream, starts: Positions, neighbours: Positions, units: Positions, out: Positions
+) -> None:
+    """Fill each unit's row of `out` from its own stretch of `neighbours`, with replacement."""
+    for place, unit in enumerate(units):
+        fill_below(stream, starts[unit + 1] - starts[unit], np.int64(0), out[place])  # type: ignore[arg-type]
+        for draw in range(out.shape[1]):
+            out[place, draw] = neighbours[starts[unit] + out[place, draw]]
 
 
 @kernel

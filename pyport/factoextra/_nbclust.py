@@ -3,7 +3,9 @@
 import contextlib
 import dataclasses
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,15 +16,16 @@ from pyport._core.parallel import with_progress
 from pyport._core.public import did_you_mean, public, python_name
 from pyport._core.tables import TableLike, as_frame, numeric_values
 from pyport.base._stream import Stream, stream_for
-from pyport.cluster._gap import RULES, Partition, best_count, dispersion, gap_statistic
+from pyport.cluster._gap import RULES, Clustering, Partition, best_count, dispersion, gap_statistic
 from pyport.cluster._silhouette import checked_widths, cluster_vector
 from pyport.factoextra._cloud import Integers
 from pyport.factoextra._extract import Floats
 from pyport.factoextra._options import Frame
 from pyport.stats._dist import Dist, dist
 from pyport.stats._hclust import hclust
-from pyport.stats._kmeans import checked_fit, kmeans
+from pyport.stats._kmeans import cautions, checked_job, kmeans
 from pyport.stats._kmeans_draws import distinct_rows
+from pyport.stats._kmeans_fit import KMeansJob
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -80,7 +83,7 @@ def fviz_nbclust(
         The power of the distances in the gap, and whether its tables fill a box along the principal axes
         ("scaledPCA") or the variables ("original").
     seed, n_jobs : int, optional
-        `n_jobs` is the number of threads over the starts of `kmeans`.
+        `n_jobs` is the number of threads over the gap's tables, or over the starts of `kmeans`.
     ax : Axes, optional
     **options
         Titles, limits and the others that the package's page lists. The rest, such as `nstart`, go to
@@ -105,32 +108,30 @@ def fviz_nbclust(
     if diss is not None and not (isinstance(diss, Dist) and diss.Size == len(points)):
         raise ValueError(f"diss must be the distances between the {len(points)} rows of x, from dist().")
     rule, factor = _gap_rule(maxSE)
-    watched = flag(verbose, "verbose")
-
-    def steps(count: int) -> Iterator[int]:
-        return (
-            with_progress(range(1, count + 1), count, "fviz_nbclust")
-            if watched
-            else iter(range(1, count + 1))
-        )
-
+    label = "fviz_nbclust" if flag(verbose, "verbose") else None
+    counts = with_progress(range(1, most + 1), most, label)
     errors = best = None
-    with _partitioner(FUNcluster, options, seed, n_jobs) as (partition, stream):
+    with _partitioner(FUNcluster, options, seed) as (partition, stream):
+
+        def labels(k: int) -> Integers:
+            found, doubts = partition(points, k)(n_jobs)
+            for doubt in doubts:
+                warnings.warn(doubt, stacklevel=4)
+            return found
+
         if method == "gap_stat":
-            samples = steps(whole_number(nboot, "nboot", 2, _MOST_SAMPLES))
+            samples, power = whole_number(nboot, "nboot", 2, _MOST_SAMPLES), number(d_power, "d_power", 0)
             rotate = choice(spaceH0, ("scaledPCA", "original"), "spaceH0") == "scaledPCA"
             values, errors = gap_statistic(
-                points, partition, most, samples, number(d_power, "d_power", 0), rotate, stream
+                points, partition, most, samples, power, rotate, stream, n_jobs, label
             )
             best = best_count(values, factor * errors, rule)
         elif method == "wss":
             squares = None if diss is None else diss.values**2
-            values = np.array([_sum_of_squares(points, squares, partition(points, k)) for k in steps(most)])
+            values = np.array([_sum_of_squares(points, squares, labels(k)) for k in counts])
         else:
             distances = dist(points, n_jobs=n_jobs) if diss is None else diss
-            values = np.array(
-                [_mean_width(distances, partition(points, k)) if k > 1 else 0.0 for k in steps(most)]
-            )
+            values = np.array([_mean_width(distances, labels(k)) if k > 1 else 0.0 for k in counts])
             best = int(np.nanargmax(values)) + 1
     return _draw(values, errors, best, method, linecolor, Frame(**framing), ax)
 
@@ -149,7 +150,7 @@ def _gap_rule(maxSE: Mapping[str, Any] | None) -> tuple[str, float]:
 
 @contextlib.contextmanager
 def _partitioner(
-    function: Any, options: dict[str, Any], seed: int | None, n_jobs: int | None
+    function: Any, options: dict[str, Any], seed: int | None
 ) -> Iterator[tuple[Partition, Stream]]:
     if not callable(function):
         raise TypeError(f"FUNcluster must be a function such as pyport.stats.kmeans, not {function!r}.")
@@ -162,17 +163,17 @@ def _partitioner(
                 name, [*_KMEANS_OPTIONS, *fviz_nbclust.__annotations__, *Frame.__annotations__]
             )
             raise TypeError(f"fviz_nbclust() has no argument {name!r}.{hint}")
-        yield lambda points, k: checked_fit(stream, points, k, **options, n_jobs=n_jobs).labels, stream
+        yield lambda points, k: partial(_by_kmeans, checked_job(stream, points, k, **options).drawn()), stream
         return
 
-    def partition(points: Floats, k: int) -> Integers:
+    def partition(points: Floats, k: int) -> Clustering:
         clusters = cluster_vector(function(points.copy(), k, **options))
         labels = pd.factorize(np.asarray(clusters))[0] if np.shape(clusters) == (len(points),) else None
         if labels is None or labels.min() < 0:
             raise ValueError(
                 f"FUNcluster must return the clusters of {len(points)} rows, or a result with `cluster`."
             )
-        return labels.astype(np.int64)
+        return partial(_as_found, labels.astype(np.int64))
 
     if seed is None:
         yield partition, shared
@@ -184,6 +185,15 @@ def _partitioner(
             yield partition, shared
         finally:
             shared[:] = saved
+
+
+def _by_kmeans(job: KMeansJob, n_jobs: int | None) -> tuple[Integers, list[str]]:
+    fit = job.run(n_jobs)
+    return fit.labels, list(cautions(fit))
+
+
+def _as_found(labels: Integers, n_jobs: int | None) -> tuple[Integers, list[str]]:
+    return labels, []
 
 
 def _sum_of_squares(points: Floats, squares: Floats | None, labels: Integers) -> float:

@@ -16,7 +16,7 @@ from pyport.base._stream import Stream, stream_for
 from pyport.mccca._data import MCCCAData, checked_data
 from pyport.mccca._indices import INDICES, Cloud, Index, Partitions
 from pyport.mccca._patterns import Floats, Integers, Patterns, category_totals, scatter, scores
-from pyport.stats._kmeans_fit import fit_kmeans
+from pyport.stats._kmeans_fit import kmeans_job
 
 MOST_SILHOUETTE_PATTERNS = 20_000
 MOST_CANDIDATE_CLUSTERS = 200
@@ -238,7 +238,7 @@ def _partitions(
     for count in counts:
         if count <= distinct:
             partitions[count] = np.empty(len(cloud.points), np.int64)
-            partitions[count][members] = fit_kmeans(rows, count, stream, nstart=nstart, n_jobs=n_jobs).labels
+            partitions[count][members] = kmeans_job(rows, count, stream, nstart=nstart).run(n_jobs).labels
     return partitions
 
 

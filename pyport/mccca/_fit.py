@@ -17,7 +17,7 @@ from pyport.mccca._decide_k import MOST_STARTS, DecideK
 from pyport.mccca._patterns import Floats, Integers, scores
 from pyport.mccca._problem import SAME_LOSS, Problem, Solution, lay_out
 from pyport.mccca._result import MCCCAFit, Starts, build_fit
-from pyport.stats._kmeans_fit import fit_kmeans
+from pyport.stats._kmeans_fit import kmeans_job
 
 MOST_CLUSTERS = 2_000
 MOST_ITERATIONS = 100_000
@@ -183,7 +183,7 @@ def _kmeans_start(data: MCCCAData, problem: Problem, stream: Stream, n_jobs: int
         if problem.free[place]:
             points = scores(patterns.answers[:, own], patterns.totals, patterns.weights.sum(), identity)
             points = points[patterns.row_patterns[rows] - own.start]
-            labels = fit_kmeans(points, count, stream, nstart=_KMEANS_STARTS, n_jobs=n_jobs).labels
+            labels = kmeans_job(points, count, stream, nstart=_KMEANS_STARTS).run(n_jobs).labels
         start.append(labels + problem.cluster_starts[place])
     return np.concatenate(start)
 

@@ -1,7 +1,7 @@
 """Drive the kernels: the tree on all rows, its cp table and its cross-validation."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +33,7 @@ from pyport.rpart._sorting import keep_rows, sorted_rows
 _THREADS_FROM = 20_000
 _SLOW_FROM = 200_000
 _SLOW_LEVELS = 10
+_ALL_ROWS = -1  # No row is in this fold.
 
 
 class Problem(NamedTuple):
@@ -46,12 +47,20 @@ class Problem(NamedTuple):
 
 
 class Fold(NamedTuple):
-    """One tree of the cross-validation, and the complexities at which it is judged."""
+    """One tree of the cross-validation. `share` is its weight over that of the tree before it."""
 
     number: int
     limits: Limits
-    thresholds: Floats
-    largest_improvement: float
+    share: float = 1.0
+    largest_improvement: float = 0.0
+
+
+class Grown(NamedTuple):
+    """`ends` are the nodes at which a fold's held-out rows end or, for the tree on all rows, `reached`."""
+
+    tree: Tree
+    ends: Any
+    extremes: Floats
 
 
 class Fitted(NamedTuple):
@@ -79,13 +88,17 @@ def fit(
     problem = Problem(data, response, _sorted_lists(data, n_jobs), folds, np.zeros(1, np.int8))
     _, risk = summarise(response, rows, _prior_time(response, rows), np.empty(_value_count(response)))
     limits = limits._replace(alpha=cp * risk)
+    # No fold needs the tree on all rows until it is judged, so all grow at once.
+    tasks = [Fold(_ALL_ROWS, limits), *([] if fold_of is None else _folds(problem, limits))]
     try:
-        tree, work = _grow_without(problem, -1, limits, risk, 0.0)
+        grown = run_tasks(_grow_fold, (problem, risk), tasks, count=len(tasks), n_jobs=n_jobs, label="rpart")
+        tree, reached, extremes = next(grown)
         table = _cp_table(tree.nodes, limits.alpha)
         if fold_of is not None:
             errors = np.zeros((len(table), 2))
             if len(tree.nodes) > 1:
-                errors = _cross_validate(problem, limits, table[:, 0], risk, work.extremes[LARGEST], n_jobs)
+                outcomes = zip(tasks[1:], grown, strict=True)
+                errors = _cross_validate(problem, outcomes, table[:, 0], risk, extremes[LARGEST])
             table = np.hstack([table, errors])
     finally:
         problem.stop[0] = 1
@@ -94,7 +107,7 @@ def fit(
         tree.nodes["complexity"] *= scale
         table[:, 0] *= scale
         table[:, 2:] *= scale
-    return Fitted(tree, work.reached, table)
+    return Fitted(tree, reached, table)
 
 
 def _has_long_search(data: Predictors, response: Response) -> bool:
@@ -221,19 +234,29 @@ def _cp_table(nodes: Records, alpha: float) -> Floats:
 
 
 def _cross_validate(
-    problem: Problem, limits: Limits, complexities: Floats, risk: float, largest: float, n_jobs: int | None
+    problem: Problem,
+    outcomes: Iterable[tuple[Fold, Grown]],
+    complexities: Floats,
+    risk: float,
+    largest: float,
 ) -> Floats:
     """The held-out risk at each complexity, and its standard error."""
-    folds = list(_folds(problem, limits, complexities, largest))
-    outcomes = run_tasks(
-        _held_out_errors, (problem, risk), folds, count=len(folds), n_jobs=n_jobs, label="rpart"
-    )
+    # Each line is judged at the geometric mean of its range.
+    with np.errstate(invalid="ignore"):
+        thresholds = np.append(10 * complexities[0], np.sqrt(complexities[:-1] * complexities[1:]))
+    # A negative cp has no such mean. As in R, its line is then judged like the one before.
+    thresholds = np.fmin.accumulate(thresholds)
     steps = np.zeros((len(complexities), 3))
-    for fold, (errors, extremes) in zip(folds, outcomes, strict=True):
-        if extremes[SMALLEST] <= NEGLIGIBLE * largest:
-            # In R, what counts as negligible depends on the earlier folds. Here that changes the tree.
-            errors, extremes = _held_out_errors(problem, risk, fold._replace(largest_improvement=largest))
-        largest = max(largest, extremes[LARGEST])
+    for fold, grown in outcomes:
+        if grown.extremes[SMALLEST] <= NEGLIGIBLE * largest:
+            # In R, what counts as negligible depends on the earlier trees. Here that changes this one.
+            grown = _grow_fold(problem, risk, fold._replace(largest_improvement=largest))
+        largest, thresholds = max(largest, grown.extremes[LARGEST]), thresholds * fold.share
+        nodes, errors = grown.tree.nodes, np.zeros_like(steps)
+        opens = np.searchsorted(-thresholds, -nodes["complexity"], side="right")
+        add_errors(
+            nodes, grown.tree.values, problem.response, _held_out(problem, fold), grown.ends, opens, errors
+        )
         steps += errors
     total, squares, infinite = np.cumsum(steps[::-1], axis=0)[::-1].T
     total = np.where(infinite > 0, math.inf, np.maximum(total, 0))
@@ -241,29 +264,27 @@ def _cross_validate(
     return np.column_stack([total, np.where(infinite > 0, math.nan, deviation)])
 
 
-def _folds(problem: Problem, limits: Limits, complexities: Floats, largest: float) -> Iterator[Fold]:
-    """Each line is judged at the geometric mean of its range, scaled to the weight that a fold keeps."""
-    with np.errstate(invalid="ignore"):
-        thresholds = np.append(10 * complexities[0], np.sqrt(complexities[:-1] * complexities[1:]))
-    # A negative cp has no such mean. As in R, its line is then judged like the one before.
-    thresholds = np.fmin.accumulate(thresholds)
+def _folds(problem: Problem, limits: Limits) -> Iterator[Fold]:
     weight = problem.response.weight
     limits, previous = limits._replace(primaries=1, report=False), weight.cumsum()[-1]
     for number in range(problem.fold_of.max() + 1):
         kept = weight[problem.fold_of != number].cumsum()[-1]
         # Scaled from fold to fold, which gives R's last digit.
-        thresholds = thresholds * (kept / previous)
-        limits, previous = limits._replace(alpha=float(limits.alpha * (kept / previous))), kept
-        yield Fold(number, limits, thresholds, largest)
+        share, previous = float(kept / previous), kept
+        limits = limits._replace(alpha=float(limits.alpha * share))
+        yield Fold(number, limits, share)
 
 
-def _held_out_errors(problem: Problem, risk: float, fold: Fold) -> tuple[Floats, Floats]:
+def _held_out(problem: Problem, fold: Fold) -> Rows:
+    return np.flatnonzero(problem.fold_of == fold.number).astype(np.uint32)
+
+
+def _grow_fold(problem: Problem, risk: float, fold: Fold) -> Grown:
     tree, work = _grow_without(problem, fold.number, fold.limits, risk, fold.largest_improvement)
-    rows = np.flatnonzero(problem.fold_of == fold.number).astype(np.uint32)
-    majority = tree.nodes["majority"]
+    if fold.number == _ALL_ROWS:
+        return Grown(tree, work.reached, work.extremes)
+    rows, majority = _held_out(problem, fold), tree.nodes["majority"]
     majority[majority == STAY] = RIGHT
-    ends, steps = np.empty(len(rows), np.int64), np.zeros((len(fold.thresholds), 3))
+    ends = np.empty(len(rows), np.int64)
     route(tree, problem.data.x, rows, fold.limits.usesurrogate, ends)
-    opens = np.searchsorted(-fold.thresholds, -tree.nodes["complexity"], side="right")
-    add_errors(tree.nodes, tree.values, problem.response, rows, ends, opens, steps)
-    return steps, work.extremes
+    return Grown(tree, ends, work.extremes)

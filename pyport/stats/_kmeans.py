@@ -1,6 +1,7 @@
 """k-means clustering."""
 
 import warnings
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,7 @@ from pyport.base._scale import column_means
 from pyport.base._stream import Stream, stream_for
 from pyport.stats._kmeans_draws import Floats
 from pyport.stats._kmeans_faults import OUT_OF_ITERATIONS, OUT_OF_STEPS
-from pyport.stats._kmeans_fit import KMeansFit, fit_kmeans
+from pyport.stats._kmeans_fit import KMeansFit, KMeansJob, kmeans_job
 from pyport.stats._rows import row_labels
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
@@ -162,7 +163,9 @@ def kmeans(
     columns = frame.columns if index is not None and not isinstance(x, pd.Series) else None
     algorithm = choice(algorithm, _ALGORITHMS, "algorithm")
     start = _initial_centres(centers, columns)
-    fit = checked_fit(stream_for(seed), points, start, iter_max, nstart, algorithm, n_jobs=n_jobs)
+    fit = checked_job(stream_for(seed), points, start, iter_max, nstart, algorithm).run(n_jobs)
+    for caution in cautions(fit):
+        warnings.warn(caution, stacklevel=3)
     sizes = np.bincount(fit.labels, minlength=len(fit.centers))
     totss = float(extended_sum(np.square(points - column_means(points)).ravel("F")))
     # R reports success only for Hartigan-Wong, which it does not use for one cluster.
@@ -206,33 +209,32 @@ def _within_range(values: Floats, argument: str) -> Floats:
     return values
 
 
-def checked_fit(
+def checked_job(
     stream: Stream,
     points: Floats,
     centers: int | Floats,
     iter_max: int = 10,
     nstart: int = 1,
     algorithm: str = "Hartigan-Wong",
-    *,
-    n_jobs: int | None = None,
-) -> KMeansFit:
-    """`fit_kmeans` with a user's options, and with warnings."""
-    fit = fit_kmeans(
+) -> KMeansJob:
+    """`kmeans_job` with a user's options."""
+    return kmeans_job(
         _within_range(points, "x"),
         centers,
         stream,
         nstart=whole_number(nstart, "nstart", 1, _MOST_STARTS),
         iter_max=whole_number(iter_max, "iter_max", 1, _MOST_ITERATIONS),
         algorithm=choice(algorithm, _ALGORITHMS, "algorithm"),
-        n_jobs=n_jobs,
     )
+
+
+def cautions(fit: KMeansFit) -> Iterator[str]:
+    """What the user should be warned of."""
     if fit.fault == OUT_OF_ITERATIONS:
-        warnings.warn(f"kmeans did not converge in {iter_max} iteration(s). Raise iter_max.", stacklevel=4)
+        yield f"kmeans did not converge in {fit.iterations - 1} iteration(s). Raise iter_max."
     elif fit.fault == OUT_OF_STEPS:
-        message = (
+        yield (
             "kmeans stopped after 50 passes of quick transfers, as R does. To go on, pass its centers again."
         )
-        warnings.warn(message, stacklevel=4)
     if np.isnan(fit.centers).any():
-        warnings.warn("kmeans left a cluster empty. Try other initial centers.", stacklevel=4)
-    return fit
+        yield "kmeans left a cluster empty. Try other initial centers."

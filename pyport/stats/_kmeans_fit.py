@@ -43,7 +43,33 @@ class _Batch(NamedTuple):
     fit: KMeansFit | None
 
 
-def fit_kmeans(
+class KMeansJob(NamedTuple):
+    """A fit that is ready to run, once. Its batches of `starts` are drawn as they are needed."""
+
+    problem: _Problem
+    starts: Iterable[Floats]
+    batches: int
+    is_long: bool
+
+    def drawn(self) -> "KMeansJob":
+        """The job with all its draws made, so that it can run out of turn."""
+        return self._replace(starts=list(self.starts))
+
+    def run(self, n_jobs: int | None) -> KMeansFit:
+        problem, solve = self.problem, partial(interruptibly, _solve) if self.is_long else _solve
+        try:
+            batches = run_tasks(
+                solve, (problem,), self.starts, count=self.batches, n_jobs=n_jobs, label="kmeans"
+            )
+            best = min(batches, key=lambda batch: batch.total)
+            fit = best.fit or solve(problem, best.start[np.newaxis]).fit
+        finally:
+            problem.stop[0] = True
+        assert fit is not None
+        return fit
+
+
+def kmeans_job(
     points: Floats,
     centers: int | Floats,
     stream: Stream | None,
@@ -51,8 +77,7 @@ def fit_kmeans(
     nstart: int = 1,
     iter_max: int = 10,
     algorithm: str = "Hartigan-Wong",
-    n_jobs: int | None = None,
-) -> KMeansFit:
+) -> KMeansJob:
     """``stats::kmeans`` for finite `points`, from a number of centres or a matrix of them. It never warns."""
     from pyport.stats._kmeans_centres import in_blocks
 
@@ -77,15 +102,7 @@ def fit_kmeans(
             "than rows. Ask for fewer, or use algorithm='Lloyd'."
         )
     problem = _Problem((rows, in_blocks(rows), row_of), algorithm, iter_max, _scales(rows), np.zeros(1, bool))
-    solve = _solve if seconds * iter_max < _LONG_START else partial(interruptibly, _solve)
-    try:
-        batches = run_tasks(solve, (problem,), starts, count=len(sizes), n_jobs=n_jobs, label="kmeans")
-        best = min(batches, key=lambda batch: batch.total)
-        fit = best.fit or solve(problem, best.start[np.newaxis]).fit
-    finally:
-        problem.stop[0] = True
-    assert fit is not None
-    return fit
+    return KMeansJob(problem, starts, len(sizes), seconds * iter_max >= _LONG_START)
 
 
 def _scales(rows: Floats) -> tuple[float, float]:

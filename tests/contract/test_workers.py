@@ -10,10 +10,14 @@ from functools import cache
 import joblib
 import pytest
 from distributed import Client, LocalCluster, wait
+from matplotlib.figure import Figure
 
 from parity.ports import public_callables
+from pyport import data
 from pyport._core import parallel
 from pyport.base import runif, set_seed
+from pyport.factoextra import fviz_nbclust
+from pyport.stats import kmeans
 from tests.contract.answers import differences, plain
 from tests.contract.calls import CALLS
 from tests.contract.tables import Tables
@@ -86,6 +90,19 @@ def test_dask_gives_the_answer_of_one_thread(name, client, monkeypatch):
     answer, futures = answer_on_dask(name, client, monkeypatch)
     assert not differences(answer, serial_answer(name))
     assert not futures if name in ALWAYS_ON_THREADS else len(futures) > 2
+
+
+def test_the_gap_and_its_warnings_do_not_depend_on_the_workers(client):
+    def gaps(n_jobs):
+        options = {"k_max": 6, "nboot": 8, "iter_max": 1, "nstart": 2, "seed": 1, "n_jobs": n_jobs}
+        with pytest.warns(UserWarning, match=r"did not converge in 1 iteration"):
+            ax = fviz_nbclust(data("swiss"), kmeans, "gap_stat", ax=Figure().add_subplot(), **options)
+        return ax.lines[0].get_ydata().tolist()
+
+    alone = gaps(1)
+    assert gaps(2) == alone
+    with joblib.parallel_config(backend="dask"):
+        assert gaps(None) == alone
 
 
 # A new worker takes seconds to start. These three draw their tasks in different ways.
