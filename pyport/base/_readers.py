@@ -98,7 +98,7 @@ def read_table(
         cells = split_text(start, source.read, marks, strip_white, has_header, width, limit, above)
     if not sep and quote:
         _refuse_escaped_quotes(cells, quote)
-    if not flag(fill, "fill") and not sep and cells.first_short_row >= 0:
+    if not flag(fill, "fill") and cells.first_short_row >= 0:
         raise ValueError(
             f"file has under {width} fields in data row {cells.first_short_row + 1}. "
             "Mend it, or pass fill=True."

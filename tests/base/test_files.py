@@ -254,3 +254,11 @@ def test_a_damaged_r_file_is_refused(tmp_path, count):
         (tmp_path / "x").write_bytes(content)
         with pytest.raises(ValueError, match="not a complete R data file"):
             readRDS(tmp_path / "x")
+
+
+@pytest.mark.parametrize("sep", [",", "\t", ""])
+def test_a_short_row_needs_fill_as_in_r(sep):
+    text = "a b c\n1 2 3\n4 5\n".replace(" ", sep or " ")
+    with pytest.raises(ValueError, match=r"under 3 fields in data row 2.*fill=True"):
+        read_table(text=text, sep=sep, header=True)
+    assert read_table(text=text, sep=sep, header=True, fill=True)["c"].isna().tolist() == [False, True]
