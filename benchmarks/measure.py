@@ -7,21 +7,23 @@ from dataclasses import dataclass
 from typing import Any
 from unittest import mock
 
+import numpy as np
+
 from benchmarks.job import Job
 from pyport import set_seed
 from pyport.base._from_r import to_python
 from pyport.rbridge._session import shared_session
 
-# Each side repeats its call until this much time has passed, and its best time counts.
-REPEAT_SECONDS = 0.15
-MOST_REPEATS = 50
+# Every side repeats its call until it has had these many runs or seconds, by both rules. The best counts.
+SLOW_CALLS = 3, 3.0
+QUICK_CALLS = 50, 0.15
 
 R_TIMER = """
 eval(parse(text = .setup))
 .program <- parse(text = .code)
 .now <- if (.cpu) function() sum(proc.time()[1:2]) else function() as.numeric(Sys.time())
 .times <- numeric()
-while (sum(.times) < .budget && length(.times) < .repeats) {
+while (any(length(.times) < .runs & sum(.times) < .seconds)) {
   set.seed(1)
   .started <- .now()
   eval(.program, new.env())
@@ -54,7 +56,8 @@ def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timi
     inputs = job.inputs(size)
     set_seed(1)
     prepared = job.prepare(**inputs)
-    seconds = best_time(lambda: job.python(**prepared), clock, least=2)
+    job.python(**prepared)  # It may compile, which the start-up tables time.
+    seconds = best_time(lambda: job.python(**prepared), clock)
     peak_bytes = peak_memory(lambda: job.python(**prepared))
     peers = {
         name: best_time(lambda peer=peer: peer(**inputs), clock)
@@ -65,7 +68,7 @@ def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timi
     r_seconds = None
     if with_r and job.r and size <= job.r_up_to:
         timer = {".setup": job.r_setup, ".code": job.r, ".cpu": cpu}
-        timer |= {".budget": REPEAT_SECONDS, ".repeats": MOST_REPEATS}
+        timer[".runs"], timer[".seconds"] = np.transpose([SLOW_CALLS, QUICK_CALLS])
         outcome = shared_session().run(R_TIMER, {**inputs, **timer}, seed=1, timeout=3600)
         if outcome.error and "no package called" in outcome.error:
             print(f"{job.name}: not timed in R, where {outcome.error}")
@@ -78,10 +81,9 @@ def measure(job: Job, size: int, cpu: bool = False, with_r: bool = True) -> Timi
     )
 
 
-def best_time(call: Callable[[], Any], clock: Callable[[], float], least: int = 1) -> float:
-    """With `least` = 2, a first call that loads kernels or maps new memory does not count."""
+def best_time(call: Callable[[], Any], clock: Callable[[], float]) -> float:
     times: list[float] = []
-    while len(times) < least or (sum(times[least - 1 :]) < REPEAT_SECONDS and len(times) < MOST_REPEATS):
+    while any(len(times) < runs and sum(times) < seconds for runs, seconds in (SLOW_CALLS, QUICK_CALLS)):
         set_seed(1)
         started = clock()
         call()
@@ -92,7 +94,7 @@ def best_time(call: Callable[[], Any], clock: Callable[[], float], least: int = 
 def one_thread_time(call: Callable[[], Any], clock: Callable[[], float]) -> float | None:
     """The time as with ``n_jobs=1``; None if the call never asks how many cores there are."""
     with mock.patch("os.sched_getaffinity", return_value={0}, create=True) as cores:
-        seconds = best_time(call, clock, least=2)
+        seconds = best_time(call, clock)
     return seconds if cores.called else None
 
 

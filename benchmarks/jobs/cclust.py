@@ -123,6 +123,7 @@ def khaplotype_job(name, algorithm, sizes=READS, **options):
 
 JOBS = [
     kmodes_job("Huang"),
+    table_job("kmodes 100 starts", ROWS[1:2], python=lambda path: kmodes(8, path, 100), r=None),
     kmodes_job("Lloyd", ROWS[:2], algorithm="KMODES_LLOYD"),
     kmodes_job("Hartigan-Wong", algorithm="KMODES_HARTIGAN_WONG"),
     kmodes_job("shuffled k-means++", ROWS[:2], init_method="KMODES_INIT_AV07_GREEDY", shuffle=True),
@@ -184,6 +185,7 @@ JOBS = [
         r_up_to=10_000,
     ),
     khaplotype_job("Hartigan-Wong", "FASTQ_HW_EFFICIENT"),
+    reads_job("khaplotype 20 starts", READS[1:2], python=lambda path: khaplotype(5, path, 20), r=None),
     khaplotype_job("Lloyd", "FASTQ_LLOYDS_EFFICIENT", READS[:2]),
     khaplotype_job("MacQueen", "FASTQ_MACQUEEN", READS[:2]),
     khaplotype_job("plain Lloyd", "FASTQ_LLOYDS", READS[:2]),
