@@ -37,6 +37,7 @@ _TITLES = {
 }
 _KMEANS_OPTIONS = ("iter_max", "nstart", "algorithm")
 _MOST_SAMPLES = 10**6
+_THREADS_FROM = 300  # rows
 _LENDING = threading.RLock()
 
 
@@ -121,6 +122,7 @@ def fviz_nbclust(
 
         if method == "gap_stat":
             samples, power = whole_number(nboot, "nboot", 2, _MOST_SAMPLES), number(d_power, "d_power", 0)
+            n_jobs = 1 if len(points) < _THREADS_FROM and options.get("nstart", 1) == 1 else n_jobs
             rotate = choice(spaceH0, ("scaledPCA", "original"), "spaceH0") == "scaledPCA"
             values, errors = gap_statistic(
                 points, partition, most, samples, power, rotate, stream, n_jobs, label

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pyport._core.arguments import choice, flag, whole_number, whole_numbers
 from pyport._core.arithmetic import round_as_r
+from pyport._core.parallel import run_tasks
 from pyport._core.printing import matrix_lines, vector_lines
 from pyport._core.public import public
 from pyport._core.result import Result, Summary, result
@@ -16,11 +17,13 @@ from pyport.base._stream import Stream, stream_for
 from pyport.mccca._data import MCCCAData, checked_data
 from pyport.mccca._indices import INDICES, Cloud, Index, Partitions
 from pyport.mccca._patterns import Floats, Integers, Patterns, category_totals, scatter, scores
-from pyport.stats._kmeans_fit import kmeans_job
+from pyport.stats._kmeans_fit import KMeansJob, kmeans_job
 
 MOST_SILHOUETTE_PATTERNS = 20_000
 MOST_CANDIDATE_CLUSTERS = 200
 MOST_STARTS = 1_000_000
+# Up to so many rows times starts, a fit is too short to share, and threads take whole fits.
+_SHORT_FIT = 5_000_000
 _COPIES_PER_MEAN_WEIGHT = 4
 
 
@@ -176,19 +179,23 @@ def decideK(
             f"{MOST_SILHOUETTE_PATTERNS:,}. Use 'KL', 'CH' or 'DB'."
         )
     stream, (weights, copies) = stream_for(seed), _weights_and_copies(patterns.row_weights)
-    verdicts = []
+    members, classes = [], {}
     for place, counts in enumerate(candidates):
         rows, own = patterns.of_class(place)
-        members = patterns.row_patterns[rows] - own.start
-        values: dict[int, float] = {}
-        partitions: Partitions = {}
+        members.append(patterns.row_patterns[rows] - own.start)
         if weights[rows].sum() > subthr and own.stop - own.start > 1:
-            cloud = _mca(patterns, own, np.bincount(members, weights[rows]), ndim)
-            partitions = _partitions(cloud, members.repeat(copies[rows]), counts, nstart, stream, n_jobs)
+            cloud = _mca(patterns, own, np.bincount(members[place], weights[rows]), ndim)
+            classes[place] = _Class(cloud, members[place].repeat(copies[rows]), _possible(cloud, counts))
+    found, verdicts = _partitions(classes, nstart, stream, n_jobs), []
+    for place, counts in enumerate(candidates):
+        values: dict[int, float] = {}
+        partitions = found.get(place, {})
+        if place in classes:
+            cloud = classes[place].cloud
             values = _index_values(INDICES[name], cloud, partitions, counts, data._class_labels[place])
         best = (min if INDICES[name].lower_is_better else max)(values, key=values.__getitem__, default=1)
-        row_labels = {count: labels[members] for count, labels in partitions.items() if return_clus}
-        verdicts.append(Verdict(values, best, counts, len(members), row_labels))
+        row_labels = {count: labels[members[place]] for count, labels in partitions.items() if return_clus}
+        verdicts.append(Verdict(values, best, counts, len(members[place]), row_labels))
     return DecideK(names.index(name) + 1, name, data._class_labels, verdicts, return_clus)
 
 
@@ -229,17 +236,43 @@ def _mca(patterns: Patterns, own: slice, weights: Floats, ndim: int) -> Cloud:
     return Cloud(scores(answers, totals, weights.sum(), axes), weights)
 
 
-def _partitions(
-    cloud: Cloud, members: Integers, counts: range, nstart: int, stream: Stream, n_jobs: int | None
-) -> Partitions:
-    """The patterns' clusters, for each number of clusters that the distinct points allow."""
+class _Class(NamedTuple):
+    """`members` has the pattern of each row that k-means sees, and `counts` the numbers of clusters."""
+
+    cloud: Cloud
+    members: Integers
+    counts: list[int]
+
+
+def _possible(cloud: Cloud, counts: range) -> list[int]:
     distinct = len(np.unique((cloud.points / np.abs(cloud.points).max()).round(9) + 0.0, axis=0))
-    partitions, rows = {}, cloud.points[members]
-    for count in counts:
-        if count <= distinct:
-            partitions[count] = np.empty(len(cloud.points), np.int64)
-            partitions[count][members] = kmeans_job(rows, count, stream, nstart=nstart).run(n_jobs).labels
-    return partitions
+    return [count for count in counts if count <= distinct]
+
+
+def _partitions(
+    classes: dict[int, _Class], nstart: int, stream: Stream, n_jobs: int | None
+) -> dict[int, Partitions]:
+    """The patterns' clusters, by class and number of clusters."""
+    wanted = [(place, count) for place, one in classes.items() for count in one.counts]
+    jobs = (
+        kmeans_job(one.cloud.points[one.members], count, stream, nstart=nstart)
+        for one in classes.values()
+        for count in one.counts
+    )
+    across: int | None
+    across, within = 1, n_jobs
+    if all(nstart * len(one.members) <= _SHORT_FIT for one in classes.values()):
+        jobs, across, within = (job.drawn() for job in jobs), n_jobs, 1
+    fits = run_tasks(_labels, (within,), jobs, count=len(wanted), n_jobs=across, label="decideK")
+    found: dict[int, Partitions] = {place: {} for place in classes}
+    for (place, count), labels in zip(wanted, fits, strict=True):
+        found[place][count] = np.empty(len(classes[place].cloud.points), np.int64)
+        found[place][count][classes[place].members] = labels
+    return found
+
+
+def _labels(n_jobs: int | None, job: KMeansJob) -> Integers:
+    return job.run(n_jobs).labels
 
 
 def _index_values(
