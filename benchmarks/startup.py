@@ -17,11 +17,13 @@ VIGNETTES = Path(__file__).parents[1] / "vignettes"
 IN_R = Path(__file__).with_name("vignettes_in_r")
 IMPORT_TARGET, COLD_TARGET = 0.1, 10  # seconds
 TASKS = 500
+RUNS, ENOUGH = 3, 15
 
 _ACCIDENTS = "a = data('accident'); classes = mccca.create_MCCCAdata(a.iloc[:, :4], a.iloc[:, 4:]); "
 #: Each is run after ``from pyport import data, <the package>``.
 FIRST_CALLS = {
     "base.sample": "base.sample(100, 10)",
+    "base.read_csv": "base.read_csv(text='town,age\\nUlm,41.5')",
     "stats.hclust": "stats.hclust(stats.dist(data('swiss')))",
     "stats.kmeans": "stats.kmeans(data('swiss'), 3, nstart=25)",
     "cluster.silhouette": "cluster.silhouette([1, 2] * 25, pyport.stats.dist(data('USArrests')))",
@@ -70,6 +72,13 @@ def _run(command: list[str | Path], folder: str | None = None, **settings: str) 
     return time.perf_counter() - started, done.stdout
 
 
+def _best_run(command: list[str | Path], folder: str) -> float:
+    times: list[float] = []
+    while len(times) < RUNS and sum(times) < ENOUGH:
+        times.append(_run(command, folder)[0])
+    return min(times)
+
+
 def _seconds_in(statement: str, setup: str = "pass", **settings: str) -> float:
     """The seconds that `statement` takes in a new process."""
     code = f"import time; {setup}; started = time.perf_counter(); {statement}"
@@ -84,7 +93,7 @@ def _marked(text: str, missed: bool) -> str:
 def _imports(only: str = "") -> Iterator[str]:
     yield f"The best of three new processes. The target for `import pyport` is {IMPORT_TARGET} s.\n"
     yield "| Statement | Seconds |\n|---|--:|"
-    for modules in "pyport", "pyport.mccca", "pandas", "numba", "matplotlib.pyplot":
+    for modules in "pyport", "pyport.mccca", "pandas", "numba", "pandas, numba, matplotlib.pyplot":
         if only in modules:
             seconds = min(_seconds_in(f"import {modules}") for _ in range(3))
             missed = modules == "pyport" and seconds > IMPORT_TARGET
@@ -107,13 +116,15 @@ def _first_calls(only: str = "") -> Iterator[str]:
 
 def _vignettes(only: str = "") -> Iterator[str]:
     yield (
-        "Each vignette as a new process, plots included: the better of two runs, so with a warm cache,\n"
-        "beside one run under Rscript of the same steps, from `benchmarks/vignettes_in_r`.\n"
+        "Each vignette as a new process, plots included, beside the same steps under Rscript, from\n"
+        f"`benchmarks/vignettes_in_r`: the best of {RUNS} runs, or fewer once they have taken {ENOUGH} s.\n"
     )
     yield "| Vignette | pyport, s | R, s | Ratio to R | Only the Python vignette |\n|---|--:|--:|--:|---|"
     for script in sorted(IN_R.glob(f"*{only}*.R")):
         with tempfile.TemporaryDirectory() as folder:
-            ours = min(_run([sys.executable, VIGNETTES / f"{script.stem}.py"], folder)[0] for _ in range(2))
+            command: list[str | Path] = [sys.executable, VIGNETTES / f"{script.stem}.py"]
+            _run(command, folder)  # It may compile.
+            ours = _best_run(command, folder)
             theirs = _seconds_in_r(script, folder)
         in_r = f"{theirs:.1f} | {_marked(f'{theirs / ours:.1f}', theirs < ours)}" if theirs else "absent |"
         yield f"| {script.stem} | {ours:.1f} | {in_r} | {ONLY_IN_PYTHON.get(script.stem, '')} |"
@@ -123,7 +134,7 @@ def _seconds_in_r(script: Path, folder: str) -> float | None:
     """None without R, or without a package that the script needs."""
     rscript = shutil.which("Rscript", path=Path(sys.executable).parent) or shutil.which("Rscript")
     try:
-        return _run([rscript, script], folder)[0] if rscript else None
+        return _best_run([rscript, script], folder) if rscript else None
     except RuntimeError as failure:
         if "no package called" in str(failure):
             return None

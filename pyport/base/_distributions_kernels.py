@@ -24,7 +24,7 @@ _QUOTIENT_BY_DEVIATE = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062,
 _LOG_FOUR, _ONE_PLUS_LOG_FIVE = 1.3862944, 2.609438
 
 
-@inner_kernel
+@inline_kernel
 def next_exponential(stream: Stream) -> float:
     """R's ``exp_rand``: algorithm SA of Ahrens and Dieter (1972)."""
     # Double a uniform until it is above 1. Its exponent says how often, and a loop would mispredict.
@@ -76,7 +76,7 @@ def _log_quotient(shape: float, root: float, deviate: float) -> float:
     return at_zero - root * deviate + 0.25 * deviate * deviate + (2 * shape - 1) * math.log(1 + relative)
 
 
-@inner_kernel
+@inline_kernel
 def _next_large_gamma(stream: Stream, shape: float) -> float:
     """Algorithm GD of Ahrens and Dieter (1982): the square of a normal, or failing that a Laplace draw."""
     root, deviate = math.sqrt(shape - 0.5), next_normal(stream)
@@ -128,7 +128,7 @@ def _next_beta_odds_small(stream: Stream, small: float, large: float) -> float:
             return weight
 
 
-@inner_kernel
+@inline_kernel
 def _next_beta_odds_large(stream: Stream, small: float, large: float) -> float:
     """Algorithm BB of Cheng (1978), for `small` > 1. The odds of the small shape are this over `large`."""
     total = small + large

@@ -93,7 +93,7 @@ def _polynomial(fit: int, part: int, x: float) -> float:
     return total
 
 
-@kernel
+@inline_kernel
 def normal_quantile(p: float) -> float:
     """R's ``qnorm`` for a probability strictly between 0 and 1."""
     offset = p - 0.5
@@ -105,7 +105,7 @@ def normal_quantile(p: float) -> float:
     return math.copysign(_polynomial(fit, 0, x) / _polynomial(fit, 1, x), offset)
 
 
-@inner_kernel
+@inline_kernel
 def next_normal(stream: Stream) -> float:
     """R's ``norm_rand``: inversion of two uniforms, since one has too few bits for the tails."""
     coarse = math.floor(134217728 * next_uniform(stream))
