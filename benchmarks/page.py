@@ -18,12 +18,13 @@ METHOD = """# Performance
 `make benchmark` writes this page. Both sides of each ratio come from one run, on
 {machine}.
 
-Each call goes through the public interface, with warm kernels and all cores. On every side the best time by
-the clock counts, of at least three runs unless fewer take 3 s. A ratio is R's or the fastest Python peer's
-time divided by pyport's; R is left out where it would take too long. Plots are saved as PNG files of 700 × 700
-pixels, or as many in another shape. Fields that are computed on first use are not timed unless the job reads
-them. Memory is the peak beyond the inputs. Growth is the exponent of time in size, since the row above. Threads
-is the gain over `n_jobs=1`, for calls of 0.1 to 5 s. **Bold** marks a ratio under its target, or under 1.
+Each call goes through the public interface, with warm kernels and all cores. On every side the best time
+by the clock counts, of at least three runs unless fewer take 3 s. A ratio is R's or the fastest Python peer's
+time divided by pyport's; R is left out where it would take too long. Plots are saved as PNG files of
+700 × 700 pixels, or as many in another shape. Fields that are computed on first use are not timed unless the
+job reads them. Memory is the peak beyond the inputs. Growth is the exponent of time in size, since the row
+above. Threads is the gain over `n_jobs=1`, for calls of 0.1 to 5 s. **Bold** marks a ratio under its target,
+or under 1.
 
 ![Ratios to R](performance.png)
 
@@ -31,7 +32,7 @@ is the gain over `n_jobs=1`, for calls of 0.1 to 5 s. **Bold** marks a ratio und
 
 - **Small calls.** To check a DataFrame and build a labelled result takes pandas longer than R needs for the
   whole of a small `cor`, `cutree` or `factor`.
-- **Small plots.** matplotlib takes longer for an empty figure than R for a simple plot: see `empty plot` below.
+- **Small plots.** matplotlib takes longer for an empty figure than R for a simple plot (`empty plot`).
 - **New processes.** Importing pandas, numba and matplotlib takes longer than R's shortest scripts.
 - **R's path.** `kmeans`, `decideK` and `hclust` make R's moves in R's order, so that ties fall as in R.
 - **Threads** gain little where the work is serial: see [Threads and clusters](parallel.md).
