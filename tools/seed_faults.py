@@ -165,9 +165,9 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
     "copula": {
         TIE: Edit(
             '`pobs` swaps "min" and "max"',
-            "_ranks.py",
-            'lowest if ties == "min" else highest if',
-            'highest if ties == "min" else lowest if',
+            "../base/_ranks.py",
+            '"max": 1.0, "min": 0.0',
+            '"max": 0.0, "min": 1.0',
             "/pobs/",
         ),
         DRAW: Edit(
@@ -177,7 +177,7 @@ FAULTS: dict[str, dict[str, Edit | str]] = {
             "np.append(draw_uniforms(stream, count * dim - 1, _ZERO, _ONE), 0.5)",
             "/rCopula/",
         ),
-        DIVISOR: Edit("`pobs` divides by n", "_ranks.py", "/= len(points) + 1", "/= len(points)", "/pobs/"),
+        DIVISOR: Edit("`pobs` divides by n", "_pobs.py", "/= len(points) + 1", "/= len(points)", "/pobs/"),
     },
     "coclust": {
         TIE: Edit(

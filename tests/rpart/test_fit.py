@@ -159,10 +159,12 @@ def test_threads_and_concurrent_calls_change_nothing():
 def test_ctrl_c_ends_a_long_search(monkeypatch):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"y": rng.integers(9, size=3000), "a": rng.integers(30, size=3000)}).astype(str)
-    ended, grow = threading.Event(), _engine.grow
+    ended, grow, first = threading.Event(), _engine.grow, threading.Lock()
 
     def interrupted(*arguments):
-        threading.Timer(0.05, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
+        # Several trees grow at once, and one Ctrl-C must do.
+        if first.acquire(blocking=False):
+            threading.Timer(0.05, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
         counts = grow(*arguments)
         if arguments[5].stop[0]:
             ended.set()
