@@ -120,7 +120,7 @@ def _vignettes(only: str = "") -> Iterator[str]:
         f"`benchmarks/vignettes_in_r`: the best of {RUNS} runs, or fewer once they have taken {ENOUGH} s.\n"
     )
     yield "| Vignette | pyport, s | R, s | Ratio to R | Only the Python vignette |\n|---|--:|--:|--:|---|"
-    for script in sorted(IN_R.glob(f"*{only}*.R")):
+    for script in sorted(path for path in IN_R.glob("*.R") if only in path.stem):
         with tempfile.TemporaryDirectory() as folder:
             command: list[str | Path] = [sys.executable, VIGNETTES / f"{script.stem}.py"]
             _run(command, folder)  # It may compile.
