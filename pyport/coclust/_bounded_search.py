@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyport._core.parallel import stop_if_abandoned
 from pyport.coclust._kernels import EXHAUSTED, FOUND, next_order, tabulate
 from pyport.coclust._model import Fit, Order, Trial, better
 from pyport.copula._density_kernels import constants_of
@@ -24,53 +25,59 @@ _CROWD, _MOST_CUTS = 8, 3
 _FEW_KPLETS = 6
 
 
-def bounded_best_fit(trial: Trial, previous: Fit, abandoned: list[bool]) -> Fit | None:
-    """The fit in the likeliest order, if that improves on `previous`."""
-    best = _Search(trial, previous.parameter, previous.loglik, abandoned).best_fit()
+def bounded_fits(trial: Trial, previous: Fit) -> Iterator[Fit | None]:
+    """A guess, and then the fit in the likeliest order, if that improves on `previous`."""
+    search = _Search(trial, previous.parameter, previous.loglik)
+    yield search.best
+    best = search.completed()
     could_turn = trial.kplets <= _FEW_KPLETS or previous.loglik < trial.dim * trial.count / trial.kplets
     if best and trial.model.family == "normal" and could_turn:
         # Other orders may have a correlation of the other sign, beyond a valley that no search crosses.
         start = trial.scale.parameter(-math.copysign(1, best.parameter))
-        best = better(_Search(trial, start, max(previous.loglik, best.loglik), abandoned).best_fit(), best)
-    return best
+        best = better(_Search(trial, start, max(previous.loglik, best.loglik)).completed(), best)
+    yield best
 
 
 class _Search:
     """`start` is the last parameter, and `floor` the log-likelihood that an order must exceed to matter."""
 
-    def __init__(self, trial: Trial, start: float, floor: float, abandoned: list[bool]) -> None:
-        self._trial, self._start, self._floor, self._abandoned = trial, start, floor, abandoned
-        self._best: Fit | None = None
+    def __init__(self, trial: Trial, start: float, floor: float) -> None:
+        self._trial, self._start, self._floor = trial, start, floor
+        self.best: Fit | None = None
         self._fitted: set[Order] = set()
-        self._slack, self._error = math.inf, trial.scale.spread(trial.count)
+        self._slack, self._error = 0.0, trial.scale.spread(trial.count)
+        self._last = max(trial.scale.place(start), trial.bounds[0] + self._error / 2)
+        orders = self._orders_near_the_best(self._last)
+        self._fit(next(orders, tuple(range(trial.dim))))
+        if self.best:
+            for order in orders:
+                self._fit(order)
 
-    def best_fit(self) -> Fit | None:
+    def completed(self) -> Fit | None:
         scale = self._trial.scale
-        last = max(scale.place(self._start), self._trial.bounds[0] + self._error / 2)
-        self._fit(next(self._orders_near_the_best(last), tuple(range(self._trial.dim))))
-        if self._best is None:
+        if self.best is None:
             return None
-        if self._best.curvature:
-            self._error = min(1 / math.sqrt(self._best.curvature), 2 * self._error)
+        if self.best.curvature:
+            self._error = min(1 / math.sqrt(self.best.curvature), 2 * self._error)
         width = _CELL_WIDTH * self._error
         lowest, highest = self._trial.bounds[0] + width / 2, self._trial.bounds[1]
-        origin = max(scale.place(self._best.parameter), lowest)
+        origin = max(scale.place(self.best.parameter), lowest)
         cells = range(math.floor((lowest - origin) / width), math.ceil((highest - origin) / width) + 1)
         reach = 2 if self._trial.kplets <= _FEW_KPLETS else 1
         searched: set[int] = set()
         wanted: set[int] = set()
         while True:
-            home = round((scale.place(self._best.parameter) - origin) / width)
+            home = round((scale.place(self.best.parameter) - origin) / width)
             ends = [home]
-            if self._best.loglik < self._floor:
+            if self.best.loglik < self._floor:
                 # An order that does beat the floor is likely to have a parameter near the last one.
-                ends.append(round((last - origin) / width))
+                ends.append(round((self._last - origin) / width))
             if self._to_beat() < WEAK_EVIDENCE:
                 ends += [round((place - origin) / width) for place in OTHER_STARTS]
             wanted.update(range(min(ends) - reach, max(ends) + reach + 1))
             waiting = [cell for cell in wanted - searched if cell in cells]
             if not waiting:
-                return self._best
+                return self.best
             cell = min(waiting, key=lambda cell: abs(cell - home))
             searched.add(cell)
             if self._search_cell(max(origin + cell * width, lowest), width, _MOST_CUTS):
@@ -90,13 +97,13 @@ class _Search:
         return occupied
 
     def _to_beat(self) -> float:
-        return max(self._floor, self._best.loglik) if self._best else -math.inf
+        return max(self._floor, self.best.loglik) if self.best else -math.inf
 
     def _fit(self, order: Order) -> None:
         if order not in self._fitted:
             self._fitted.add(order)
-            start = self._best.parameter if self._best else self._start
-            self._best = better(self._trial.maximised(order, start, self._to_beat()), self._best)
+            start = self.best.parameter if self.best else self._start
+            self.best = better(self._trial.maximised(order, start, self._to_beat()), self.best)
 
     def _orders_near_the_best(self, place: float) -> Iterator[Order]:
         trial, dim = self._trial, self._trial.dim
@@ -105,7 +112,8 @@ class _Search:
         tables = tabulate(trial.code, theta, dim, trial.levels, trial.codes)
         state = np.full(dim + 1, -1), np.empty((dim, dim)), np.zeros((dim, trial.count))
         status = FOUND
-        while status != EXHAUSTED and not self._abandoned:
+        while status != EXHAUSTED:
+            stop_if_abandoned()
             threshold = self._to_beat() - self._slack
             status = next_order(trial.code, theta, constants, tables, trial.gaps, *state, threshold)
             if status == FOUND:

@@ -14,7 +14,7 @@ from pyport._core.arguments import choice, number, whole_number
 from pyport._core.parallel import run_tasks, with_progress, worker_count
 from pyport._core.public import public
 from pyport._core.tables import TableLike, as_frame, numeric_values
-from pyport.coclust._allocation import Allocation, Problem, first_kplets
+from pyport.coclust._allocation import Allocation, Problem, allocations, first_kplets
 from pyport.coclust._candidates import Affinities, combiner_for
 from pyport.coclust._dependence import dependence_of
 from pyport.coclust._limits import checked_dimset
@@ -75,7 +75,7 @@ def CoClust(
     penalty
         The criterion for K: "BICk", "AICk" or "LL".
     n_jobs
-        Threads over `dimset`; by default all cores. The result does not depend on it.
+        Threads over `dimset` and over the candidates; by default all cores. The result does not depend on it.
 
     References
     ----------
@@ -103,7 +103,7 @@ def CoClust(
     criteria = [_criterion(start, penalty, values.shape[1]) for start in starts]
     chosen = starts[_lowest(criteria)]
     _LOG.info("Number of clusters selected: %d", chosen.dim)
-    _allocate_the_rest(problem, chosen, writeout)
+    chosen = _with_the_rest(problem, chosen, writeout, n_jobs)
     if dimset is None and chosen.dim == dims[-1] < len(values) // noc:
         _warn(f"{chosen.dim} clusters are the most that the default dimset tries, and more may fit better.")
     last = chosen.fits[-1]
@@ -160,13 +160,8 @@ def _first_kplets_by_dim(problem: Problem, dims: list[int], noc: int, n_jobs: in
     # The largest K takes longest, so it starts first.
     queue = sorted(dims, reverse=True)
     jobs = n_jobs if queue[0] >= _THREADS_FROM else 1
-    try:
-        shared = (problem, noc)
-        done = run_tasks(first_kplets, shared, queue, count=len(dims), n_jobs=jobs, label="Choosing K")
-        by_dim = {allocation.dim: allocation for allocation in done}
-    except BaseException:
-        problem.abandoned.append(True)
-        raise
+    done = run_tasks(first_kplets, (problem, noc), queue, count=len(dims), n_jobs=jobs, label="Choosing K")
+    by_dim = {allocation.dim: allocation for allocation in done}
     return [by_dim[dim] for dim in dims]
 
 
@@ -190,11 +185,11 @@ def _lowest(criteria: list[float]) -> int:
     )
 
 
-def _allocate_the_rest(problem: Problem, allocation: Allocation, writeout: int) -> None:
-    decided = allocation.decided_rows()
-    count = (len(problem.values) - len(decided)) // allocation.dim
-    for members in with_progress(
-        problem.affinities.kplets(allocation.dim, decided), count, "Allocating rows"
-    ):
-        if allocation.offer(problem, members) and len(allocation.kplets) % writeout == 0:
-            _LOG.info("Allocated observations: %d", len(allocation.kplets))
+def _with_the_rest(problem: Problem, allocation: Allocation, writeout: int, n_jobs: int | None) -> Allocation:
+    kplets = list(problem.affinities.kplets(allocation.dim, allocation.decided_rows()))
+    steps = allocations(problem, allocation, kplets, n_jobs)
+    for later in with_progress(steps, len(kplets), "Allocating rows"):
+        if len(later.kplets) > len(allocation.kplets) and len(later.kplets) % writeout == 0:
+            _LOG.info("Allocated observations: %d", len(later.kplets))
+        allocation = later
+    return allocation

@@ -9,6 +9,7 @@ from pyport._core.kernel import kernel
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
+Positions = NDArray[np.intp]
 
 # B(2k) / (2k)! for k from 1, where B are the Bernoulli numbers; from the zeta function for all but the first.
 _ZETAS = [math.pi**2 / 6, math.pi**4 / 90, math.pi**6 / 945]
@@ -58,6 +59,14 @@ def kendall_tau(x: Codes, y: Codes, levels: int, dominated: Floats) -> float:
     if abs(balance) == pairs - tied_in_x == pairs - tied_in_y:
         return math.copysign(1.0, balance)
     return balance / math.sqrt(pairs - tied_in_x) / math.sqrt(pairs - tied_in_y)
+
+
+@kernel
+def fill_taus(codes: Codes, levels: int, first: Positions, second: Positions, taus: Floats) -> None:
+    """Tau-b of each pair of rows of `codes`."""
+    scratch = np.empty(codes.shape[1])
+    for pair in range(len(taus)):
+        taus[pair] = kendall_tau(codes[first[pair]], codes[second[pair]], levels, scratch)
 
 
 @kernel

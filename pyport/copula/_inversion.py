@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport.copula._concordance_kernels import frank_concordance, frank_parameters, kendall_tau
+from pyport.copula._concordance_kernels import fill_taus, frank_concordance, frank_parameters
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
+
+_POINTS_AT_ONCE = 1_000_000  # Ctrl-C is heard between calls of a kernel.
 
 # R's Spearman's rho for these two families is a smoothed simulation, good to about 0.002, so only its own
 # table gives its estimates. The grid is theta where that is negative, else tanh((theta - origin) / scale).
@@ -28,9 +30,12 @@ def concordances(codes: NDArray[np.int32], first: Positions, second: Positions, 
         products = centred @ centred.T
         squares = products.diagonal()
         return np.clip(products[first, second] / np.sqrt(squares[first] * squares[second]), -1, 1)
-    levels, scratch = int(codes.max()) + 1, np.empty(codes.shape[1])
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    return np.array([kendall_tau(codes[one], codes[other], levels, scratch) for one, other in pairs])
+    levels, taus = int(codes.max()) + 1, np.empty(len(first))
+    step = max(1, _POINTS_AT_ONCE // codes.shape[1])
+    for start in range(0, len(taus), step):
+        part = slice(start, start + step)
+        fill_taus(codes, levels, first[part].copy(), second[part].copy(), taus[part])
+    return taus
 
 
 def inverted(family: str, measures: Floats, method: str) -> Floats:

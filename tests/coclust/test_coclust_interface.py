@@ -13,7 +13,7 @@ import pytest
 from matplotlib import pyplot
 
 from parity.cases._copulas import kplet_rows
-from pyport.coclust import CoClust
+from pyport.coclust import CoClust, _allocation
 
 VIGNETTES = Path(__file__).parents[2] / "vignettes"
 M = kplet_rows(1, 4, 3, 30, rho=0.9, noise=3)
@@ -73,6 +73,32 @@ def test_threads_change_nothing():
     with ThreadPoolExecutor(2) as pool:
         one, two = pool.map(lambda jobs: repr(CoClust(M, [2, 3, 7], noc=2, n_jobs=jobs)), [1, 2])
     assert one == two
+
+
+@pytest.mark.parametrize("apart", [0, 2])
+@pytest.mark.parametrize(
+    ("dim", "options"),
+    [(3, {}), (5, {"copula": "normal"}), (4, {"method_c": "itau"}), (2, {"copula": "gumbel"})],
+)
+def test_guessing_ahead_changes_nothing(monkeypatch, apart, dim, options):
+    m = kplet_rows(4, 25, dim, 12, rho=0.6, noise=4 * dim, apart=apart)
+    monkeypatch.setattr(_allocation, "work_per_point", lambda *_: 1e9)
+    ahead = CoClust(m, dim, n_jobs=3, **options).Index_Matrix
+    monkeypatch.setattr(_allocation, "_LONGEST_STRIDE", 1)
+    assert ahead.equals(CoClust(m, dim, n_jobs=1, **options).Index_Matrix)
+
+
+def test_a_wrong_guess_is_undone(monkeypatch):
+    def with_wrong_guesses(trial, previous):
+        guess, best = honest(trial, previous)
+        yield guess._replace(order=guess.order[::-1]) if trial.kplets % 7 == 0 else guess
+        yield best
+
+    m, honest = kplet_rows(4, 25, 3, 12, rho=0.8), _allocation.guess_then_best
+    expected = CoClust(m, 3, n_jobs=1).Index_Matrix
+    monkeypatch.setattr(_allocation, "work_per_point", lambda *_: 1e9)
+    monkeypatch.setattr(_allocation, "guess_then_best", with_wrong_guesses)
+    assert len(expected) > 14 and expected.equals(CoClust(m, 3, n_jobs=2).Index_Matrix)
 
 
 def test_fun_may_be_any_function():
