@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyport._core.tables import column_dtypes
+
 WIDTH = 80
 MAX_PRINT = 99_999
 
@@ -125,8 +127,7 @@ def matrix_lines(
     shown = min(rows, MAX_PRINT // max(1, columns))
     if isinstance(matrix, pd.DataFrame):
         row_names, headers = _names(matrix.index, shown), _names(matrix.columns, columns)
-        parts = (part for _, part in (matrix if shown == rows else matrix.iloc[:shown]).items())
-        data = [(part.infer_objects() if part.dtype == object else part).to_numpy() for part in parts]
+        data = _columns_of(matrix if shown == rows else matrix.iloc[:shown])
     else:
         row_names = [f"[{row + 1},]".rjust(len(f"[{rows + 1},]")) for row in range(shown)]
         headers = [f"[,{column + 1}]" for column in range(columns)]
@@ -134,6 +135,12 @@ def matrix_lines(
     cells = [format_cells(column, digits, quote, na) for column in data]
     sides = [right or column.dtype.kind in "fiub" for column in data]
     return table_lines(row_names, headers, cells, sides) + _omitted(rows - shown, "rows")
+
+
+def _columns_of(frame: pd.DataFrame) -> list[Any]:
+    if set(column_dtypes(frame)) == {np.dtype(float)}:
+        return list(frame.to_numpy().T)
+    return [(part.infer_objects() if part.dtype == object else part).to_numpy() for _, part in frame.items()]
 
 
 def table_lines(

@@ -100,11 +100,16 @@ def column_positions(frame: pd.DataFrame, columns: Columns | None, argument: str
     return positions
 
 
+def column_dtypes(frame: pd.DataFrame) -> list[Any]:
+    """``frame.dtypes`` without the Series around them, which takes longer than many small analyses."""
+    return frame._mgr.get_dtypes().tolist()
+
+
 def numeric_values(
     frame: pd.DataFrame, argument: str, *, allow_missing: bool = False, allow_infinite: bool = False
 ) -> NDArray[np.float64]:
     """The frame as floats, with NaN for missing values. It may be a read-only view, in either order."""
-    dtypes = frame.dtypes.tolist()
+    dtypes = column_dtypes(frame)
     for position, dtype in enumerate(dtypes):
         if dtype.kind not in "fiub":
             column = frame.iloc[:, position]

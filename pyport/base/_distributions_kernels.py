@@ -28,9 +28,9 @@ _LOG_FOUR, _ONE_PLUS_LOG_FIVE = 1.3862944, 2.609438
 def next_exponential(stream: Stream) -> float:
     """R's ``exp_rand``: algorithm SA of Ahrens and Dieter (1972)."""
     # Double a uniform until it is above 1. Its exponent says how often, and a loop would mispredict.
-    fraction, exponent = math.frexp(next_uniform(stream))
-    is_power = fraction == 0.5
-    whole, fraction = _LOG_TWO_SUMS[is_power - exponent], 1.0 if is_power else 2 * fraction - 1
+    uniform = next_uniform(stream)
+    doublings = 1023 - ((np.float64(uniform).view(np.int64) - 1) >> 52)
+    whole, fraction = _LOG_TWO_SUMS[doublings - 1], uniform * (1 << doublings) - 1
     if fraction <= _LOG_TWO:
         return whole + fraction
     least, taken = next_uniform(stream), 0

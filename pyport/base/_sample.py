@@ -1,5 +1,7 @@
 """R's ``sample``."""
 
+from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -9,13 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyport._core.arguments import flag, number, whole_number
 from pyport._core.public import public
-from pyport.base._sample_kernels import fill_below, fill_by_alias, fill_distinct, fill_weighted
+from pyport.base._sample_kernels import alias_table, fill_below, fill_by_alias, fill_distinct, fill_weighted
 from pyport.base._stream import Stream, stream_for
 from pyport.base._variates import MOST_DRAWS
 
 # Beyond these sizes R changes its method, and so its draws.
 _REDRAW_REPEATS_ABOVE = 10**7
 _ALIAS_ABOVE = 200
+
+#: Fills an array with positions from a stream. It can be used once.
+Sampler = Callable[[Stream, NDArray[np.int64]], None]
 
 
 @public("base::sample")
@@ -80,17 +85,22 @@ def sample_int(
     return positions
 
 
+def weighted_sampler(weights: NDArray[np.float64], replace: bool) -> Sampler:
+    """All of a weighted sample that needs no random numbers, and so may be done on another thread."""
+    chances = weights / weights.cumsum()[-1]
+    size = len(chances)
+    if replace and size > _ALIAS_ABOVE and np.count_nonzero(size * chances > 0.1) > _ALIAS_ABOVE:
+        return partial(fill_by_alias, *alias_table(chances))
+    return partial(fill_weighted, chances, replace)
+
+
 def draw_positions(
     stream: Stream, n: int, size: int, replace: bool = False, weights: NDArray[np.float64] | None = None
 ) -> NDArray[np.int64]:
     """``sample.int(n, size, replace, weights) - 1``, for arguments that are known to be valid."""
     out = np.empty(size, np.int64)
     if weights is not None:
-        chances = weights / np.cumsum(weights)[-1]
-        if replace and np.count_nonzero(n * chances > 0.1) > _ALIAS_ABOVE:
-            fill_by_alias(stream, chances, out)
-        else:
-            fill_weighted(stream, chances, replace, out)
+        weighted_sampler(weights, replace)(stream, out)
     elif replace:
         fill_below(stream, n, 0, out)
     elif n > _REDRAW_REPEATS_ABOVE and size <= n / 2:

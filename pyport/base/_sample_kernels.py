@@ -88,7 +88,7 @@ def _sort_descending(keys: Floats, items: Positions) -> None:
 
 
 @kernel
-def fill_weighted(stream: Stream, chances: Floats, replace: bool, out: Positions) -> None:
+def fill_weighted(chances: Floats, replace: bool, stream: Stream, out: Positions) -> None:
     """Fill `out` by inversion, from the likeliest position down. `chances` sum to 1 and are overwritten."""
     items = np.arange(chances.size)
     _sort_descending(chances, items)
@@ -108,8 +108,8 @@ def fill_weighted(stream: Stream, chances: Floats, replace: bool, out: Positions
 
 
 @kernel
-def fill_by_alias(stream: Stream, chances: Floats, out: Positions) -> None:
-    """Fill `out`, with replacement, by Walker's alias method."""
+def alias_table(chances: Floats) -> tuple[Floats, Positions]:
+    """Walker's table: the share of each column that belongs to its own item, and the item with the rest."""
     size = chances.size
     cutoff = chances * size
     queue, alias = np.empty(size, np.int64), np.zeros(size, np.int64)
@@ -127,7 +127,13 @@ def fill_by_alias(stream: Stream, chances: Floats, out: Positions) -> None:
         alias[queue[turn]] = queue[heavy]
         cutoff[queue[heavy]] += cutoff[queue[turn]] - 1
         heavy += int(cutoff[queue[heavy]] < 1)
-    column = np.empty(1, np.int64)
+    return cutoff, alias
+
+
+@kernel
+def fill_by_alias(cutoff: Floats, alias: Positions, stream: Stream, out: Positions) -> None:
+    """Fill `out`, with replacement, from an `alias_table`."""
+    size, column = cutoff.size, np.empty(1, np.int64)
     for i in range(out.size):
         if stream[ROUNDING]:
             point = next_uniform(stream) * size

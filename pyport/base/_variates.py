@@ -71,6 +71,8 @@ def draw_count(n: Any) -> int:
 
 def recycled(parameter: ArrayLike, count: int, argument: str) -> NDArray[np.float64]:
     """A distribution's parameter as one value, or as one for each draw. Read it with `parameter_at`."""
+    if type(parameter) in (int, float) and abs(parameter) < 2**63:  # type: ignore[arg-type]
+        return np.array([parameter], float)
     values = np.asarray(parameter).ravel()
     if values.dtype == object:
         values = np.array(values.tolist())

@@ -1,6 +1,7 @@
 """Benefit of the doubt with desirable and undesirable indicators, and ranked weights."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,10 @@ from pyport._core.parallel import run_tasks
 from pyport._core.public import public
 from pyport._core.result import result
 from pyport._core.tables import Columns, TableLike
-from pyport.base._sample import draw_positions
+from pyport.base._sample import Sampler, weighted_sampler
 from pyport.base._stream import next_uniform, stream_for
 from pyport.compind._bod import lowest_share
-from pyport.compind._context import read_bandwidths, read_context, similarities
+from pyport.compind._context import Context, read_bandwidths, read_context, similarities
 from pyport.compind._frontier import frontier_rows, rescaled, slices, step_scores
 from pyport.compind._inputs import Floats, Indicators, Positions, read_indicators, word
 from pyport.compind._resampling import draw_block, sample_sizes
@@ -187,16 +188,27 @@ def ci_rbod_constr_bad_Q(
     widths = read_bandwidths(bandwidth, context, model.indicators.units)
     stream, count = stream_for(seed), len(model.values)
 
+    parts, shared = slices(count, 1e-7 * count), (context, widths)
+    samplers = chain.from_iterable(
+        run_tasks(_samplers, shared, parts, count=len(parts), n_jobs=n_jobs, label=None, in_place=True)
+    )
+
     def draw(part: slice) -> Positions:
-        samples = []
-        for unit in range(part.start, part.stop):
+        samples = np.empty((part.stop - part.start, size * repeats), np.int64)
+        for sample, sampler in zip(samples, samplers, strict=False):
             # R's kernel routine spends two uniforms on a number that it never uses.
             next_uniform(stream), next_uniform(stream)
-            chances = similarities(context.values, context.continuous, unit, widths[unit])
-            samples.append(draw_positions(stream, count, size * repeats, True, chances))
-        return np.reshape(samples, (-1, repeats, size))
+            sampler(stream, sample)
+        return samples.reshape(-1, repeats, size)
 
     return ConditionalUndesirableBoD(*_fit(model, (size, repeats), draw, n_jobs, drawing=1e-7 * count))
+
+
+def _samplers(context: Context, widths: Floats, part: slice) -> list[Sampler]:
+    return [
+        weighted_sampler(similarities(context.values, context.continuous, unit, widths[unit]), replace=True)
+        for unit in range(part.start, part.stop)
+    ]
 
 
 def count_goods(ngood: int | None, nbad: int | None, indicators: int) -> int:

@@ -98,7 +98,8 @@ def _cp_table_lines(table: Floats, digits: int) -> list[str]:
 
 def printcp_lines(fit: Rpart, digits: int) -> list[str]:
     nodes = fit._tree.nodes
-    used = {name for name, inner in zip(fit._variables, nodes["right"].tolist(), strict=True) if inner}
+    columns = fit._tree.splits["column"][nodes["first_split"][nodes["right"] > 0]]
+    used = [fit.terms[column] for column in set(columns.tolist())]
     risk, size = nodes["risk"][0], nodes["size"][0]
     return [
         "",
