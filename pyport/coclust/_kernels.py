@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pyport._core.kernel import kernel
+from pyport._core.kernel import inner_kernel, kernel
 from pyport.copula._density_kernels import NORMAL, joint_term, log_shared, needs_logs, terms_of
 
 Floats = NDArray[np.float64]
@@ -87,7 +87,7 @@ def tabulate(
     return own, shared, shifts
 
 
-@kernel
+@inner_kernel
 def _dot(first: Floats, second: Floats) -> float:
     # Four sums at once, since each addition would otherwise wait for the one before.
     a = b = c = d = 0.0
@@ -134,8 +134,9 @@ def _chords(
     """Lines above each point's joint term, however the `free` members are placed: intercept and slopes."""
     dim, count = constants.size - 2, fixed.size
     # An allocated point's terms differ mostly by margin and a candidate's by member, so both are tried.
-    least, most = _ranges(shared, dim, free, True)
-    low, high = _ranges(shared, dim, free, False)
+    # Not literals, for which numba would compile the callee twice.
+    least, most = _ranges(shared, dim, free, dim > 0)
+    low, high = _ranges(shared, dim, free, dim < 0)
     for i in range(count):
         least[i], most[i] = max(least[i], low[i]), min(most[i], high[i])
     intercept, slopes = count * constants[dim + 1], low

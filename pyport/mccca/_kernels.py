@@ -72,7 +72,8 @@ def _solve(
     scores = np.empty((problem.ndim, problem.level_count))
     _profile(problem, table, sizes, profiles)
     # A start may split a pattern between clusters, so the first reassignment counts afresh.
-    split, frozen, step = True, False, 0
+    # Not the literal True, for which numba would compile the callee a second time.
+    split, frozen, step = len(start) > 0, False, 0
     while step < problem.maxit:
         _leading_axes(profiles, axes)
         _project(problem, profiles, sizes, axes, centres)
