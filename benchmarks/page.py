@@ -24,7 +24,7 @@ time divided by pyport's; R is left out where it would take too long. Plots are 
 700 × 700 pixels, or as many in another shape. Fields that are computed on first use are not timed unless the
 job reads them. Memory is the peak beyond the inputs. Growth is the exponent of time in size, since the row
 above. Threads is the gain over `n_jobs=1`, for calls of 0.1 to 5 s. **Bold** marks a ratio under its target,
-or under 1.
+or under 1. The machine's speed drifts, so a ratio can differ twofold or more between runs.
 
 ![Ratios to R](performance.png)
 
