@@ -36,7 +36,7 @@ def guess_then_best(trial: Trial, previous: Fit | None) -> Iterator[Fit | None]:
         return
     start = previous.parameter if previous else _FIRST_GUESS[trial.model.family]
     floor = previous.loglik if previous else -math.inf
-    orders = _closest_first(trial, _orders(trial.dim, every=previous is not None))
+    orders = _closest_first(trial, _orders(trial.dim)) if previous else np.arange(trial.dim)[None]
     best, fallback = None, trial if trial.model.by_likelihood else None
     fits: Iterable[tuple[list[int], Fit | None]] = ((order, None) for order in orders.tolist())
     if fallback is None:
@@ -63,8 +63,8 @@ def _closest_first(trial: Trial, orders: Positions) -> Positions:
 
 
 @cache
-def _orders(dim: int, every: bool) -> Positions:
-    return np.array(list(permutations(range(dim))) if every else [range(dim)], np.int64)
+def _orders(dim: int) -> Positions:
+    return np.array(list(permutations(range(dim))), np.int64)
 
 
 @cache

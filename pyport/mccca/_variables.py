@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyport._core.printing import as_character
-from pyport._core.tables import TableLike, as_frame, is_labelled, numbered_names
+from pyport._core.tables import TableLike, as_frame, column_dtypes, is_labelled, numbered_names
 from pyport.base._factor import Coded, encode
 
 Missing = Literal["error", "category", "drop"]
@@ -88,7 +88,7 @@ def read_variables(frame: pd.DataFrame, argument: str, missing: Missing) -> Vari
         for place, gap in gaps.items():
             codes, levels = columns[place]
             columns[place] = Coded(np.where(gap, np.int32(len(levels)), codes), [*levels, None])
-    return Variables(list(frame.columns), columns, frame.dtypes.tolist())
+    return Variables(list(frame.columns), columns, column_dtypes(frame))
 
 
 def _categorical(column: pd.Series, name: Any, argument: str) -> Coded:
